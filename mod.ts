@@ -1,0 +1,7 @@
+/**
+ * The pure core of plumbline.
+ *
+ * @module
+ */
+
+export { graphDocument } from "./src/graph/document.ts";

@@ -1,0 +1,161 @@
+import type { Reason } from "./reason.ts";
+import { segment, type Store, storeLabel, storeUri } from "./store.ts";
+import {
+  hasText,
+  isPhysical,
+  isSlot,
+  isWildcard,
+  literalText,
+  normaliseSlashes,
+  render,
+  type Template,
+  template,
+} from "./template.ts";
+
+/** Something that a task reads or writes. */
+export interface DataAsset {
+  /** The identity, else the weak key of a path with slots, else `""`. */
+  signature: string;
+  /** The physical thing, or `null` when the export does not prove it. */
+  identity: string | null;
+  /** An open set: `table`, `file`, `value`... */
+  asset_type?: string;
+  /** The same knowledge in parts, so that nothing has to parse a key. */
+  properties?: AssetProperties;
+}
+
+/** How a task comes to touch an asset. */
+export interface Origin {
+  /** What names it: `dataset`, `sql`, `data_flow`, `activity`, `trigger`, `xcom`, `asset`... */
+  via: string;
+  /** The dataset's name. */
+  dataset?: string;
+  /** The connection's name. */
+  connection?: string;
+  /** The source or sink of a data flow. */
+  stream?: string;
+  /** For a data flow's sink, the streams of the sources that feed it. */
+  fed_by?: string[];
+}
+
+/** Files below a store's root. With no file name, it is the folder. */
+export interface Path {
+  /** The folder. */
+  folder: Template;
+  /** The file name. */
+  file: Template;
+  /** On a read of a folder or a wildcard, whether subfolders are taken in too. */
+  recursive?: boolean;
+  /** Set when only some of the files, not known which, are touched: it then takes nothing in. */
+  partial?: boolean;
+}
+
+/** What is known of an asset, in one shape for all sources. */
+export interface AssetProperties extends Origin {
+  /** The proven parts of where it lives. */
+  store?: Store;
+  /** The path, true for every value of its slots. */
+  path?: Path;
+  /** The schema, as its engine stores the name. */
+  schema?: string;
+  /** The table, as its engine stores the name. */
+  table?: string;
+  /** Why there is no identity. */
+  reason?: Reason;
+}
+
+/** A store as far as it is proven and, if that is not all the way, why not. */
+export interface Placement {
+  /** The proven parts. */
+  store?: Store;
+  /** Why the rest is not proven. */
+  reason?: Reason;
+}
+
+/** An asset of which the export proves neither identity nor shape. */
+export function unknownAsset(
+  properties: AssetProperties & { reason: Reason },
+  assetType?: string,
+): DataAsset {
+  return { signature: "", identity: null, asset_type: assetType, properties };
+}
+
+/** A table, from names already folded by `foldName`. */
+export function tableAsset(
+  origin: Origin,
+  { store, reason = "no_store" }: Placement,
+  { schema, table }: { schema?: string; table: string },
+): DataAsset {
+  const properties = { ...origin, store, schema, table };
+  const uri = storeUri(store);
+  if (uri === undefined) return unknownAsset({ ...properties, reason }, "table");
+  const names = schema === undefined ? [table] : [schema, table];
+  const identity = `${uri}/${names.map((name) => segment(name, /[%/.]/g)).join(".")}`;
+  return { signature: identity, identity, asset_type: "table", properties };
+}
+
+/** A file, a folder or a pattern of files. It has an identity if nothing in it is left open. */
+export function fileAsset(
+  origin: Origin,
+  { store, reason = "no_store" }: Placement,
+  given: Path,
+): DataAsset {
+  const path = {
+    ...given,
+    folder: normaliseSlashes(given.folder),
+    file: normaliseSlashes(given.file),
+  };
+  const properties = { ...origin, store, path };
+  const whole = wholePath(path);
+  const uri = storeUri(store);
+  if (uri === undefined) return unknownAsset({ ...properties, reason }, "file");
+  const open = path.partial ? "file_list" : openReason(whole);
+  if (open) return unknownAsset({ ...properties, reason: open }, "file");
+  const identity = whole.length > 0 ? `${uri}/${literalText(whole)}` : uri;
+  return { signature: identity, identity, asset_type: "file", properties };
+}
+
+/** A path's folder and file name as one template. */
+export function wholePath({ folder, file }: Path): Template {
+  return folder.length > 0 && file.length > 0
+    ? template([...folder, "/", ...file])
+    : [...folder, ...file];
+}
+
+/** Why a name is not literal, or `undefined` when it is. */
+export function openReason(name: Template, runTime: Reason = "run_time_name"): Reason | undefined {
+  const slots = name.filter(isSlot);
+  if (slots.some(({ slot }) => slot === "secret")) return "masked";
+  if (slots.some(({ slot }) => slot === "deployment")) return "placeholder";
+  if (name.some(isWildcard)) return "wildcard";
+  return slots.length > 0 ? runTime : undefined;
+}
+
+/** The weak key of a path with slots, or `""` when too little of it is literal. */
+export function pathSignature(store: Store | undefined, { folder, file }: Path): string {
+  if (!hasText(folder) || !isPhysical(folder)) return "";
+  // Different secrets are masked alike, so they would look equal.
+  if (file.some((piece) => isSlot(piece) && piece.slot === "secret")) return "";
+  const label = storeLabel(store);
+  return `${label === undefined ? "" : `ST[${label}]/`}FP[${render(folder)}]/FN[${render(file)}]`;
+}
+
+/** How much is proven of an asset: its identity, a path pattern on a known store, or neither. */
+export type Proof = "identity" | "pattern" | "unknown";
+
+/** How much is proven of an asset; `undefined` for a table that its query's own tables replace. */
+export function proofOf({ identity, properties }: DataAsset): Proof | undefined {
+  if (identity !== null) return "identity";
+  if (properties?.reason === "replaced_by_query") return undefined;
+  return properties?.path && storeUri(properties.store) !== undefined ? "pattern" : "unknown";
+}
+
+/** An asset for people to read: its identity, else as much of it as is known. */
+export function describeAsset({ identity, signature, properties }: DataAsset): string {
+  if (identity !== null || !properties) return identity ?? (signature || "?");
+  const { store, connection, dataset, path, schema, table } = properties;
+  const place = storeUri(store) ?? storeLabel(store) ?? (connection ? `(${connection})` : "?");
+  if (path) return `${place}/${render(wholePath(path))}`;
+  if (table !== undefined) return `${place}/${schema === undefined ? "" : `${schema}.`}${table}`;
+  return dataset === undefined ? signature || place : `${place} dataset ${dataset}`;
+}

@@ -1,0 +1,72 @@
+/** How a database engine addresses and names its tables. */
+export interface Engine {
+  /** The scheme of its identities. */
+  scheme: string;
+  /** The port that goes without saying. */
+  port?: number;
+  /** What becomes of letter case: ignored, kept, or folded in names that are not quoted. */
+  letterCase: "ignored" | "kept" | "folds_up" | "folds_down";
+  /** The levels between a server and a table, outermost first. */
+  levels: readonly ("database" | "schema")[];
+  /** The schema that a table named without one is usually in. */
+  defaultSchema?: string;
+}
+
+const BOTH = ["database", "schema"] as const;
+const DATABASE = ["database"] as const;
+
+const ENGINES = new Map<string, Engine>(Object.entries({
+  sqlserver: {
+    scheme: "mssql",
+    port: 1433,
+    letterCase: "ignored",
+    levels: BOTH,
+    defaultSchema: "dbo",
+  },
+  postgres: {
+    scheme: "postgres",
+    port: 5432,
+    letterCase: "folds_down",
+    levels: BOTH,
+    defaultSchema: "public",
+  },
+  redshift: {
+    scheme: "redshift",
+    port: 5439,
+    letterCase: "ignored",
+    levels: BOTH,
+    defaultSchema: "public",
+  },
+  snowflake: { scheme: "snowflake", letterCase: "folds_up", levels: BOTH, defaultSchema: "PUBLIC" },
+  databricks: {
+    scheme: "databricks",
+    letterCase: "ignored",
+    levels: BOTH,
+    defaultSchema: "default",
+  },
+  oracle: { scheme: "oracle", port: 1521, letterCase: "folds_up", levels: BOTH },
+  db2: { scheme: "db2", port: 50000, letterCase: "folds_up", levels: BOTH },
+  bigquery: { scheme: "bigquery", letterCase: "kept", levels: BOTH },
+  mysql: { scheme: "mysql", port: 3306, letterCase: "kept", levels: DATABASE },
+  teradata: { scheme: "teradata", port: 1025, letterCase: "ignored", levels: DATABASE },
+  cassandra: { scheme: "cassandra", port: 9042, letterCase: "folds_down", levels: DATABASE },
+  cosmos: { scheme: "cosmos", port: 443, letterCase: "kept", levels: DATABASE },
+  mongodb: { scheme: "mongodb", port: 27017, letterCase: "kept", levels: DATABASE },
+  kusto: { scheme: "kusto", port: 443, letterCase: "kept", levels: DATABASE },
+}));
+
+// Keeping case can miss a link, but never invents one.
+const UNKNOWN: Engine = { scheme: "database", letterCase: "kept", levels: BOTH };
+
+/** The naming rules of an engine, or cautious ones when it is not known. */
+export function engineRules(engine: string | undefined): Engine {
+  return ENGINES.get(engine ?? "") ?? UNKNOWN;
+}
+
+/** A database, schema or table name as its engine stores it. */
+export function foldName(engine: string | undefined, name: string, quoted: boolean): string {
+  const { letterCase } = engineRules(engine);
+  if (letterCase === "ignored") return name.toLowerCase();
+  if (letterCase === "kept" || quoted) return name;
+  return letterCase === "folds_up" ? name.toUpperCase() : name.toLowerCase();
+}

@@ -1,0 +1,47 @@
+/** Why an asset has no identity. {@link explainReason} puts each in words. */
+export type Reason =
+  | "run_time_name"
+  | "run_time_store"
+  | "placeholder"
+  | "masked"
+  | "wildcard"
+  | "file_list"
+  | "replaced_by_query"
+  | "procedure"
+  | "dynamic_sql"
+  | "not_sql"
+  | "unread_sql"
+  | "no_name"
+  | "no_store"
+  | "unused_binding"
+  | "missing_definition"
+  | "missing_connection"
+  | "ambiguous_definition"
+  | "unknown_connector";
+
+/** Every reason, in words. */
+export const REASONS: Readonly<Record<Reason, string>> = {
+  run_time_name: "a run decides the path or table",
+  run_time_store: "a run decides the account, server, database or container",
+  placeholder: "the deployment supplies part of the location",
+  masked: "part of the location is a secret",
+  wildcard: "a wildcard or prefix selects the files",
+  file_list: "a list read at run time selects the files",
+  replaced_by_query: "a query replaces the table; the tables it names are listed by themselves",
+  procedure: "a stored procedure decides what is touched",
+  dynamic_sql: "the SQL is built at run time",
+  not_sql: "the query is not SQL",
+  unread_sql: "part of the SQL was not understood",
+  no_name: "the definition names no table or path",
+  no_store: "the definition does not say which account, server, database or container",
+  unused_binding: "a folder or file is passed that the location does not read",
+  missing_definition: "the dataset or data flow is not in the export",
+  missing_connection: "the connection is not in the export",
+  ambiguous_definition: "two different definitions share the name",
+  unknown_connector: "the connector is not known",
+};
+
+/** A reason in words. */
+export function explainReason(reason: Reason | undefined): string {
+  return reason ? REASONS[reason] : "no reason was recorded";
+}

@@ -1,0 +1,107 @@
+import { engineRules } from "./engine.ts";
+import { render, type Template } from "./template.ts";
+
+/** A connection's name, standing in for an address that the export does not give. */
+export interface StandIn {
+  /** What the source calls a connection; the scheme of the identity, as in `linkedservice://`. */
+  kind: string;
+  /** The connection's name. */
+  name: string;
+  /** The literal values that pick one store out of the many that the connection can reach. */
+  bindings?: Record<string, string>;
+}
+
+/** Where data lives, in parts. Only proven parts are set, each in its one canonical spelling. */
+export interface Store {
+  /** The family: an object store, a database, other files, or an application's API. */
+  kind: "azure_storage" | "s3" | "gcs" | "database" | "files" | "service";
+  /** The database engine or the protocol, such as `sqlserver` or `sftp`. */
+  engine?: string;
+  /** The server, a custom S3 endpoint, or the endpoint suffix of a national Azure cloud. */
+  host?: string;
+  /** The port, unless it is the engine's default. */
+  port?: number;
+  /** A SQL Server's named instance. */
+  instance?: string;
+  /** The runtime from which a private host is reached. */
+  runtime?: string;
+  /** The storage or Snowflake account. */
+  account?: string;
+  /** The database, Oracle service, BigQuery project or Databricks catalog. */
+  database?: string;
+  /** The container or bucket. */
+  container?: string;
+  /** The container's shape, when a run decides it. */
+  container_pattern?: Template;
+  /** The connection that stands in for the account or server. */
+  stand_in?: StandIn;
+}
+
+/** The one address of a proven store, with which its identities start; else `undefined`. */
+export function storeUri(store: Store | undefined): string | undefined {
+  if (!store) return undefined;
+  const { kind, container, database, stand_in } = store;
+  const hasContainers = kind === "azure_storage" || kind === "s3" || kind === "gcs";
+  if (hasContainers && container === undefined) return undefined;
+  if (stand_in) {
+    const inner = container ?? database;
+    const address = `${stand_in.kind}://${standInName(stand_in)}`;
+    return inner === undefined ? address : `${address}/${segment(inner)}`;
+  }
+  if (container !== undefined) return containerUri(store, segment(container));
+  return kind === "database" ? databaseUri(store) : undefined;
+}
+
+/** The store as a signature names it, which allows a container that a run decides. */
+export function storeLabel(store: Store | undefined): string | undefined {
+  if (!store) return undefined;
+  const { kind, container_pattern, stand_in, account, host } = store;
+  if (kind === "files" || kind === "service") return stand_in && standInName(stand_in);
+  if (kind === "database") return storeUri(store);
+  const container = container_pattern ? render(container_pattern) : store.container;
+  if (container === undefined) return undefined;
+  if (stand_in) return `${container}@{${standInName(stand_in)}}`;
+  if (kind === "azure_storage") {
+    return account && `${container}@${account}${host ? `.${host}` : ""}`;
+  }
+  return host ? `${container}@${server(store)}` : container;
+}
+
+/** Escapes what would let two different names share an address. */
+export function segment(name: string, reserved: RegExp = /[%/;=@]/g): string {
+  return name.replace(reserved, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
+function containerUri(store: Store, container: string): string | undefined {
+  const { kind, account, host } = store;
+  if (kind === "azure_storage") {
+    return account && `abfss://${container}@${account}.dfs.${host ?? "core.windows.net"}`;
+  }
+  return `${kind === "s3" ? "s3" : "gs"}://${container}${host ? `@${server(store)}` : ""}`;
+}
+
+function databaseUri(store: Store): string | undefined {
+  const { engine, database } = store;
+  const { scheme } = engineRules(engine);
+  // BigQuery's project names are global, and a Databricks workspace has a default catalog.
+  if (engine === "bigquery") return database && `${scheme}://${segment(database)}`;
+  if ((store.host ?? store.account) === undefined) return undefined;
+  if (database !== undefined) return `${scheme}://${server(store)}/${segment(database)}`;
+  return engine === "databricks" ? `${scheme}://${server(store)}` : undefined;
+}
+
+function server({ host, account, port, instance, runtime }: Store): string {
+  return (host ?? account) + (port === undefined ? "" : `:${port}`) +
+    qualifiers({ instance, runtime });
+}
+
+function standInName({ name, bindings = {} }: StandIn): string {
+  return segment(name) + qualifiers(bindings);
+}
+
+function qualifiers(values: Readonly<Record<string, string | undefined>>): string {
+  return Object.keys(values).sort().map((name) => {
+    const value = values[name];
+    return value === undefined ? "" : `;${segment(name)}=${segment(value)}`;
+  }).join("");
+}

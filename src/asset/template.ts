@@ -1,0 +1,127 @@
+/** What stands in every output where a secret stood. */
+export const MASK = "<masked>";
+
+/** A value that the export does not give. */
+export interface Slot {
+  /** Who supplies it: each run, the deployment, or a secret that was masked. */
+  slot: "run_time" | "deployment" | "secret";
+  /** Tells slots apart: a function over bound values, or a placeholder as it was written. */
+  key?: string;
+}
+
+/** A pattern that selects files: `*` and `?` within a name, `**` across folders. */
+export interface Wildcard {
+  /** The pattern. */
+  wildcard: "*" | "?" | "**";
+}
+
+/** Provably literal text, a slot or a wildcard. */
+export type Piece = string | Slot | Wildcard;
+
+/** What is known of a text before it runs. No piece is empty, and no two texts are adjacent. */
+export type Template = readonly Piece[];
+
+/** A value that only a run knows. */
+export const RUN_TIME: Slot = Object.freeze({ slot: "run_time" });
+
+/** Whether a piece is a slot. */
+export function isSlot(piece: Piece): piece is Slot {
+  return typeof piece !== "string" && "slot" in piece;
+}
+
+/** Whether a piece is a wildcard. */
+export function isWildcard(piece: Piece): piece is Wildcard {
+  return typeof piece !== "string" && "wildcard" in piece;
+}
+
+/** Pieces as a template: empty texts go, and adjacent ones join. */
+export function template(pieces: Iterable<Piece>): Template {
+  const joined: Piece[] = [];
+  for (const piece of pieces) {
+    if (typeof piece === "string" && typeof joined.at(-1) === "string") {
+      joined[joined.length - 1] += piece;
+    } else if (piece !== "") joined.push(piece);
+  }
+  return joined;
+}
+
+/** The template's text, if all of it is literal. */
+export function literalText(pieces: Template): string | undefined {
+  if (pieces.length === 0) return "";
+  return pieces.length === 1 && typeof pieces[0] === "string" ? pieces[0] : undefined;
+}
+
+/** Whether a template has literal text other than slashes. */
+export function hasText(pieces: Template): boolean {
+  return pieces.some((piece) => typeof piece === "string" && /[^/]/.test(piece));
+}
+
+/** Whether a template is free of deployment placeholders and masked secrets. */
+export function isPhysical(pieces: Template): boolean {
+  return pieces.every((piece) => !isSlot(piece) || piece.slot === "run_time");
+}
+
+/** Rewrites each literal text of a template. */
+export function mapText(pieces: Template, map: (text: string) => Piece | Template): Template {
+  return template(pieces.flatMap((piece) => typeof piece === "string" ? map(piece) : piece));
+}
+
+const PLACEHOLDER = new RegExp(String.raw`(\{\{[^{}]*\}\}|\$\{[^{}]*\}|${MASK})`);
+
+/** Turns `{{...}}`, `${...}` and masked secrets, which only look like text, into slots. */
+export function markPlaceholders(pieces: Template): Template {
+  if (!pieces.some((piece) => typeof piece === "string" && PLACEHOLDER.test(piece))) return pieces;
+  return mapText(pieces, (text) =>
+    text.split(PLACEHOLDER).map((part, index): Piece => {
+      if (index % 2 === 0) return part;
+      return part === MASK ? { slot: "secret" } : { slot: "deployment", key: part };
+    }));
+}
+
+/** A path with single slashes, and none at either end. */
+export function normaliseSlashes(path: Template): Template {
+  return template(path.map((piece, index) => {
+    if (typeof piece !== "string") return piece;
+    const text = piece.replace(/\/{2,}/g, "/");
+    const start = index === 0 && text.startsWith("/") ? 1 : 0;
+    return text.slice(start, index === path.length - 1 && text.endsWith("/") ? -1 : undefined);
+  }));
+}
+
+/** A path cut at its first literal slash: the first segment, and the rest. */
+export function splitFirstSegment(path: Template): [first: Template, rest: Template] {
+  return splitAt(path, path.findIndex(hasSlash), (text) => text.indexOf("/")) ?? [path, []];
+}
+
+/** A path cut at its last literal slash: the folder, and the last segment. */
+export function splitLastSegment(path: Template): [folder: Template, last: Template] {
+  return splitAt(path, path.findLastIndex(hasSlash), (text) => text.lastIndexOf("/")) ?? [[], path];
+}
+
+function hasSlash(piece: Piece): boolean {
+  return typeof piece === "string" && piece.includes("/");
+}
+
+function splitAt(
+  path: Template,
+  index: number,
+  slashIn: (text: string) => number,
+): [Template, Template] | undefined {
+  const text = path[index];
+  if (typeof text !== "string") return undefined;
+  const slash = slashIn(text);
+  return [
+    template([...path.slice(0, index), text.slice(0, slash)]),
+    template([text.slice(slash + 1), ...path.slice(index + 1)]),
+  ];
+}
+
+/** A template as text. Literal text that looks like a slot is escaped, so it never equals one. */
+export function render(pieces: Template): string {
+  return pieces.map((piece) => {
+    if (typeof piece === "string") return piece.replace(/[\\<]|\](?=\/)/g, "\\$&");
+    if (isWildcard(piece)) return piece.wildcard;
+    if (piece.slot === "run_time") return piece.key === undefined ? "<P>" : `<P:${piece.key}>`;
+    return piece.key ?? MASK;
+  }).join("");
+}

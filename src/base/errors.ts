@@ -1,0 +1,28 @@
+/** A request that cannot be met. Its message is for the user, and nothing has been written. */
+export class Refusal extends Error {}
+
+/** A place in a text, counted from 1. */
+export interface Position {
+  /** The line. */
+  line: number;
+  /** The column. */
+  column: number;
+}
+
+/** A file that cannot be read. The message gives the cause, and never quotes the file. */
+export class Unreadable extends Error {
+  /** Where reading stopped, when the cause has a place. */
+  readonly position?: Position;
+
+  /** Names the cause and, if it has one, its place. */
+  constructor(cause: string, position?: Position) {
+    super(cause);
+    this.position = position;
+  }
+
+  /** The cause with its place: `line 3, column 7: comma expected`. */
+  describe(): string {
+    const { position, message } = this;
+    return position ? `line ${position.line}, column ${position.column}: ${message}` : message;
+  }
+}

@@ -1,0 +1,50 @@
+import { distance } from "fastest-levenshtein";
+
+/** Orders text by code unit, the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** Up to three known names that a mistyped one may have meant, nearest first. */
+export function nearNames(typed: string, known: Iterable<string>): string[] {
+  const wanted = typed.toLowerCase();
+  const tolerance = Math.max(2, Math.floor(wanted.length / 3));
+  const near: { name: string; edits: number }[] = [];
+  for (const name of known) {
+    const lower = name.toLowerCase();
+    const contains = wanted.length >= 3 && lower.includes(wanted);
+    if (!contains && Math.abs(lower.length - wanted.length) > tolerance) continue;
+    const edits = distance(wanted, lower);
+    if (contains || edits <= tolerance) near.push({ name, edits });
+  }
+  near.sort((a, b) => a.edits - b.edits || compareText(a.name, b.name));
+  return near.slice(0, 3).map(({ name }) => name);
+}
+
+/** ` Did you mean "a" or "b"?` to end a message with, or nothing when no name is near. */
+export function didYouMean(typed: string, known: Iterable<string>): string {
+  const near = nearNames(typed, known).map((name) => JSON.stringify(name));
+  return near.length > 0 ? ` Did you mean ${near.join(" or ")}?` : "";
+}
+
+/** A count with its noun: `1 pipeline`, `2,500 activities`. */
+export function count(amount: number, one: string, many: string = `${one}s`): string {
+  return `${grouped(amount)} ${amount === 1 ? one : many}`;
+}
+
+/** A whole number with commas between thousands, the same in every locale. */
+export function grouped(amount: number): string {
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** Names made distinct, in order: a repeat gets ` (2)`, ` (3)`..., never another's name. */
+export function distinctNames(names: readonly string[]): string[] {
+  const taken = new Set(names);
+  const repeats = new Map<string, number>();
+  return names.map((name) => {
+    let number = repeats.get(name) ?? 0;
+    do number++; while (number > 1 && taken.has(`${name} (${number})`));
+    repeats.set(name, number);
+    return number === 1 ? name : `${name} (${number})`;
+  });
+}

@@ -1,0 +1,73 @@
+import { printParseErrorCode, visit } from "jsonc-parser";
+import { Unreadable } from "./errors.ts";
+import type { Json } from "./json.ts";
+
+/** How deep the JSON of an export may nest. Real ones stay under 30. */
+export const MAX_JSON_DEPTH = 200;
+
+/**
+ * Parses JSON that is safe to walk recursively and to hash. Throws {@link Unreadable}, with the
+ * line and column.
+ */
+export function parseJson(text: string, maxDepth: number = MAX_JSON_DEPTH): Json {
+  let value: Json;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    // The engine's own message quotes the text, which may hold a secret.
+    throw firstFault(text, maxDepth);
+  }
+  if (!isSound(value, maxDepth)) throw firstFault(text, maxDepth);
+  return value;
+}
+
+/** Whether a value nests within a limit and has a canonical form (RFC 8785). */
+export function isSound(value: unknown, maxDepth: number): boolean {
+  if (typeof value === "string") return value.isWellFormed();
+  if (typeof value === "number") return Number.isFinite(value);
+  if (typeof value !== "object" || value === null) return true;
+  if (maxDepth === 0) return false;
+  if (Array.isArray(value)) return value.every((item) => isSound(item, maxDepth - 1));
+  for (const key in value) {
+    if (!key.isWellFormed() || !isSound(value[key as keyof object], maxDepth - 1)) return false;
+  }
+  return true;
+}
+
+function firstFault(text: string, maxDepth: number): Unreadable {
+  const stop = (cause: string, line: number, column: number): never => {
+    throw new Unreadable(cause, { line: line + 1, column: column + 1 });
+  };
+  let depth = 0;
+  const enter = (_offset: number, _length: number, line: number, column: number): void => {
+    if (++depth > maxDepth) stop(`JSON nests deeper than the limit of ${maxDepth}`, line, column);
+  };
+  const leave = (): void => void depth--;
+  const scalar = (value: unknown, _at: number, _size: number, line: number, column: number) => {
+    if (isSound(value, 0)) return;
+    stop(typeof value === "number" ? "number out of range" : "broken Unicode escape", line, column);
+  };
+  try {
+    visit(text, {
+      onObjectBegin: enter,
+      onArrayBegin: enter,
+      onObjectEnd: leave,
+      onArrayEnd: leave,
+      onObjectProperty: scalar,
+      onLiteralValue: scalar,
+      onError: (code, offset, _length, line, column) =>
+        stop(`not valid JSON: ${syntaxCause(text, offset, code)}`, line, column),
+    }, { disallowComments: true });
+  } catch (fault) {
+    if (fault instanceof Unreadable) return fault;
+    throw fault;
+  }
+  return new Unreadable("not valid JSON");
+}
+
+function syntaxCause(text: string, offset: number, code: number): string {
+  if (text.trim() === "") return "the file is empty";
+  if (text.startsWith("<<<<<<<", offset)) return "a merge conflict is unresolved";
+  if (offset >= text.length) return "the text ends too early";
+  return printParseErrorCode(code).replace(/\B[A-Z]/g, " $&").toLowerCase();
+}

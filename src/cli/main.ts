@@ -1,0 +1,45 @@
+/**
+ * The `plumbline` command line.
+ *
+ * @module
+ */
+
+import process from "node:process";
+import { Command, CommanderError } from "commander";
+import manifest from "../../deno.json" with { type: "json" };
+import { Refusal } from "../base/errors.ts";
+import { addDiffCommand } from "./diff.ts";
+import { addDiscoverCommand } from "./discover.ts";
+import { addEnrichCommands } from "./enrich.ts";
+import { addEstateCommands } from "./estate.ts";
+import { addExportCommand } from "./export.ts";
+import { addMcpCommand } from "./mcp.ts";
+import { addReportCommand } from "./report.ts";
+import { EXIT, printError } from "./terminal.ts";
+
+/** Runs one command and returns its exit status. */
+export async function main(args: readonly string[]): Promise<number> {
+  const program = new Command("plumbline")
+    .description("Inventory, lineage and migration waves for Azure Data Factory and Airflow.")
+    .version(manifest.version)
+    .showHelpAfterError("(add --help for usage)")
+    .exitOverride();
+  addDiscoverCommand(program);
+  addEstateCommands(program);
+  addEnrichCommands(program);
+  addReportCommand(program);
+  addExportCommand(program);
+  addDiffCommand(program);
+  addMcpCommand(program);
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return Number(process.exitCode ?? EXIT.done);
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
+    const message = error instanceof Error ? error.message : String(error);
+    printError(error instanceof Refusal ? message : `plumbline could not finish: ${message}`);
+    return EXIT.refused;
+  }
+}
+
+if (import.meta.main) process.exitCode = await main(process.argv.slice(2));

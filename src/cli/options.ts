@@ -1,0 +1,19 @@
+import { Option } from "commander";
+import { commandLine } from "./terminal.ts";
+
+/** `--output-dir`, which every command takes alike. */
+export function outputDirOption(): Option {
+  return new Option("--output-dir <dir>", "the folder of plumbline's files").default(
+    "plumbline_output",
+  );
+}
+
+/** `--json`, for a command that otherwise prints text. */
+export function jsonOption(): Option {
+  return new Option("--json", "print the result as JSON");
+}
+
+/** The end of a command's help: one example a line, each without the program's name. */
+export function examples(...commands: string[]): string {
+  return `\nExamples:\n${commands.map((command) => `  ${commandLine(command)}`).join("\n")}`;
+}

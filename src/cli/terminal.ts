@@ -1,0 +1,62 @@
+import { once } from "node:events";
+import process from "node:process";
+
+/** The exit statuses. A command that does not end in `done` sets `process.exitCode`. */
+export const EXIT = { done: 0, refused: 1, usage: 2, partial: 3 } as const;
+
+// A reader that has seen enough, such as `head`, is no error.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code === "EPIPE") process.exit();
+  printError(`cannot write to standard output: ${error.message}`);
+  process.exit(EXIT.refused);
+});
+
+/** Writes a result to standard output as it is, piece by piece. */
+export async function write(chunks: Iterable<string>): Promise<void> {
+  let batch = "";
+  const flush = async (): Promise<void> => {
+    if (!process.stdout.write(batch)) await once(process.stdout, "drain");
+    batch = "";
+  };
+  for (const chunk of chunks) {
+    batch += chunk;
+    if (batch.length >= 2 ** 16) await flush();
+  }
+  await flush();
+}
+
+/** Prints lines for people to standard output. Names in them cannot drive the terminal. */
+export function printLines(lines: Iterable<string>): Promise<void> {
+  return write(Iterator.from(lines).map((line) => `${printable(line)}\n`));
+}
+
+/** Prints a remark to standard error. */
+export function printNote(message: string): void {
+  process.stderr.write(`${printable(message)}\n`);
+}
+
+/** Prints a warning to standard error. */
+export function printWarning(message: string): void {
+  process.stderr.write(`${label("warning:", 33)} ${printable(message)}\n`);
+}
+
+/** Prints an error, of one line or several, to standard error. */
+export function printError(message: string): void {
+  process.stderr.write(`${label("error:", 31)} ${message.split("\n").map(printable).join("\n")}\n`);
+}
+
+/** How the user would type another command, given how they ran this one. */
+export function commandLine(command: string): string {
+  return `${process.argv[1]?.endsWith("task.ts") ? "deno task" : "plumbline"} ${command}`;
+}
+
+function label(text: string, colour: number): string {
+  return process.stderr.isTTY && !process.env.NO_COLOR ? `\x1b[1;${colour}m${text}\x1b[0m` : text;
+}
+
+function printable(text: string): string {
+  return text.replace(
+    /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}

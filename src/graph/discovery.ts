@@ -1,0 +1,100 @@
+// What a source reports besides its graphs, in terms that all sources share.
+
+import type { Store } from "../asset/store.ts";
+import type { Unreadable } from "../base/errors.ts";
+import type { SourceGraph } from "./model.ts";
+
+/** Everything that a source found in one export. */
+export interface Discovery extends Survey {
+  /** The system it came from, such as `adf`. */
+  source: string;
+  /** The pipelines, by name, each with its lineage. */
+  graphs: SourceGraph[];
+}
+
+/** What an export holds besides its pipelines. */
+export interface Survey {
+  /** What became of each file, by path. */
+  files: FileRecord[];
+  /** The definitions that pipelines lean on. */
+  resources: Resource[];
+  /** What only the source can see. */
+  findings: Finding[];
+}
+
+/** The content of `discovery_report.json`. */
+export interface DiscoveryReport extends Survey {
+  /** The version of this format. */
+  contract_version: "1";
+  /** The system it came from. */
+  source: string;
+  /** The hash of the graphs that it was written with. */
+  source_graphs_sha256: string;
+}
+
+/** What became of one file. */
+export interface FileRecord {
+  /** The path below the export's root. */
+  path: string;
+  /** Whether it was used, passed over, or could not be read. */
+  status: "read" | "ignored" | "failed";
+  /** Why it was ignored or failed. */
+  reason?: string;
+  /** The line at which reading failed. */
+  line?: number;
+  /** The column at which reading failed. */
+  column?: number;
+}
+
+/** A definition that is not a pipeline. */
+export interface Resource {
+  /** `dataset`, `connection`, `data_flow`, `runtime`, `trigger`, or a kind of the source's own. */
+  kind: string;
+  /** Its name. */
+  name: string;
+  /** The source's own type string. */
+  type?: string;
+  /** The file that defines it. */
+  file?: string;
+  /** Whether any pipeline or trigger leads to it; unset for kinds where that says nothing. */
+  used?: boolean;
+  /** A dataset's connection. */
+  connection?: string;
+  /** What a connection reaches, as far as that is proven. */
+  store?: Store;
+  /** The host that a connection names. */
+  host?: string;
+  /** The runtime that a connection goes through. */
+  runtime?: string;
+  /** Whether a runtime is on the owner's own machines. */
+  self_hosted?: boolean;
+  /** A trigger's state in the export, such as `Started` or `Stopped`. */
+  state?: string;
+  /** The pipelines that a trigger starts. */
+  pipelines?: string[];
+}
+
+/** Something that a person should know. It says where a secret is, never what it is. */
+export interface Finding {
+  /** An open set: `inline_secret`, `dangling_reference`, `duplicate_name`... */
+  kind: string;
+  /** A warning is printed by discover; information waits for `findings`. */
+  severity: "warning" | "info";
+  /** A sentence that stands alone. */
+  message: string;
+  /** The pipeline concerned. */
+  pipeline?: string;
+  /** The task concerned. */
+  task?: string;
+  /** The resource concerned. */
+  resource?: string;
+  /** The file concerned. */
+  file?: string;
+  /** The place within the definition or the file. */
+  path?: string;
+}
+
+/** The record of a file that could not be read. */
+export function failedFile(path: string, { message, position }: Unreadable): FileRecord {
+  return { path, status: "failed", reason: message, ...position };
+}

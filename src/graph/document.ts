@@ -1,0 +1,20 @@
+import { hashJson } from "../base/hash.ts";
+import type { SourceGraph } from "./model.ts";
+
+/** The content of `source_graphs.json`. */
+export interface GraphDocument {
+  /** The version of this format. */
+  contract_version: "1";
+  /** The system that every graph came from. */
+  source: string;
+  /** The graphs. */
+  graphs: SourceGraph[];
+  /** The hash of the other three keys. */
+  document_sha256: string;
+}
+
+/** Seals graphs into a document with its hash. */
+export function graphDocument(source: string, graphs: SourceGraph[]): GraphDocument {
+  const content = { contract_version: "1", source, graphs } as const;
+  return { ...content, document_sha256: hashJson(content) };
+}

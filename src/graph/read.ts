@@ -1,0 +1,49 @@
+import { hashJson } from "../base/hash.ts";
+import { formatPath, isObject } from "../base/json.ts";
+import { MAX_DOCUMENT_DEPTH } from "../base/large_json.ts";
+import { isSound } from "../base/parse_json.ts";
+import type { GraphDocument } from "./document.ts";
+import { graphDocumentSchema } from "./schema.ts";
+
+/** Something wrong in a document. */
+export interface Problem {
+  /** Where, as in `graphs[0].tasks[2].concept`; empty for the whole document. */
+  path: string;
+  /** What is wrong. */
+  message: string;
+}
+
+/** A document that can be trusted, or everything that is wrong with it. */
+export type GraphReading =
+  | { ok: true; document: GraphDocument }
+  | { ok: false; problems: Problem[] };
+
+/** Checks parsed JSON as a graph document: its version, shape, source and hash. Never throws. */
+export function readGraphDocument(json: unknown): GraphReading {
+  const refuse = (path: string, message: string): GraphReading => ({
+    ok: false,
+    problems: [{ path, message }],
+  });
+  if (!isObject(json)) return refuse("", "is not a JSON object");
+  if (json.contract_version !== "1") {
+    return refuse("contract_version", `is not "1", the only version that this release reads`);
+  }
+  if (!isSound(json, MAX_DOCUMENT_DEPTH)) return refuse("", "nests too deep or cannot be hashed");
+
+  const parsed = graphDocumentSchema.safeParse(json);
+  if (!parsed.success) {
+    const problems = parsed.error.issues.map(({ path, message }) => ({
+      path: formatPath(path),
+      message,
+    }));
+    return { ok: false, problems };
+  }
+  const document = parsed.data;
+  const stranger = document.graphs.findIndex(({ source }) => source !== document.source);
+  if (stranger >= 0) return refuse(`graphs[${stranger}].source`, "is not the document's source");
+  const { document_sha256, ...content } = json;
+  if (hashJson(content) !== document_sha256) {
+    return refuse("document_sha256", "does not match the content, which changed after discover");
+  }
+  return { ok: true, document };
+}

@@ -1,0 +1,276 @@
+import { z } from "zod";
+import type { DataAsset } from "../asset/asset.ts";
+import { type Reason, REASONS } from "../asset/reason.ts";
+import type { Store } from "../asset/store.ts";
+import { isObject, type Json, type JsonObject } from "../base/json.ts";
+import type { DiscoveryReport } from "./discovery.ts";
+import type { GraphDocument } from "./document.ts";
+import type {
+  ControlEdge,
+  DataEdge,
+  GraphNode,
+  ScheduleSpec,
+  SourceDependency,
+  SourceGraph,
+} from "./model.ts";
+
+const text = z.string();
+const texts = z.array(text);
+const json = z.unknown() as z.ZodType<Json>;
+
+/** A SHA-256 hash in hex. */
+export const sha256Schema: z.ZodType<string> = text.regex(/^[0-9a-f]{64}$/);
+
+// Zod drops the key `__proto__`, which is a legal name, so it passes through under a longer one.
+function byName<Value>(value: z.ZodType<Value>): z.ZodType<Record<string, Value>> {
+  const rename = <Given>(map: Given, change: (key: string) => string): Given => {
+    const affected = (key: string): boolean => key.endsWith("__proto__");
+    if (!isObject(map) || !Object.keys(map).some(affected)) return map;
+    return Object.fromEntries(
+      Object.entries(map).map(([key, item]) => [affected(key) ? change(key) : key, item]),
+    ) as Given;
+  };
+  return z.preprocess((map) => rename(map, (key) => `_${key}`), z.record(text, value))
+    .overwrite((map) => rename(map, (key) => key.slice(1)));
+}
+
+const jsonObject: z.ZodType<JsonObject> = byName(json);
+
+// Reading is strict about proof: only `true` resolves an edge, and only a boolean is a wait flag.
+const resolved = z.boolean().catch(false);
+
+const template = z.array(z.union([
+  text,
+  z.strictObject({ slot: z.enum(["run_time", "deployment", "secret"]), key: text.optional() }),
+  z.strictObject({ wildcard: z.enum(["*", "?", "**"]) }),
+]));
+
+const store: z.ZodType<Store> = z.strictObject({
+  kind: z.enum(["azure_storage", "s3", "gcs", "database", "files", "service"]),
+  engine: text.optional(),
+  host: text.optional(),
+  port: z.number().optional(),
+  instance: text.optional(),
+  runtime: text.optional(),
+  account: text.optional(),
+  database: text.optional(),
+  container: text.optional(),
+  container_pattern: template.optional(),
+  stand_in: z.strictObject({ kind: text, name: text, bindings: byName(text).optional() })
+    .optional(),
+}).meta({ id: "Store" });
+
+const assets: z.ZodType<DataAsset[]> = z.array(
+  z.strictObject({
+    signature: text,
+    identity: text.nullable(),
+    asset_type: text.optional(),
+    properties: z.looseObject({
+      via: text,
+      dataset: text.optional(),
+      connection: text.optional(),
+      stream: text.optional(),
+      fed_by: texts.optional(),
+      store: store.optional(),
+      path: z.strictObject({
+        folder: template,
+        file: template,
+        recursive: z.boolean().optional(),
+        partial: z.boolean().optional(),
+      }).optional(),
+      schema: text.optional(),
+      table: text.optional(),
+      reason: z.enum(Object.keys(REASONS) as Reason[]).optional(),
+    }).optional(),
+  }).meta({ id: "DataAsset" }),
+);
+
+const policy = z.strictObject({
+  timeout_seconds: z.number().optional(),
+  max_retries: z.number().optional(),
+  retry_interval_seconds: z.number().optional(),
+  extensions: jsonObject.optional(),
+}).meta({ id: "PolicySpec" });
+
+const schedule: z.ZodType<ScheduleSpec> = z.strictObject({
+  kind: text,
+  expression: json.optional(),
+  timezone: text.optional(),
+  extensions: z.looseObject({
+    name: text.optional(),
+    state: text.optional(),
+    bindings: jsonObject.optional(),
+    watches: assets.optional(),
+    waits_for: texts.optional(),
+    additional_triggers: z.array(z.lazy(() => schedule)).optional(),
+  }).optional(),
+}).meta({ id: "ScheduleSpec" });
+
+/** An ordering between two tasks. */
+export const dependencySchema: z.ZodType<SourceDependency> = z.strictObject({
+  upstream: text,
+  conditions: texts,
+  resolved,
+}).meta({ id: "SourceDependency" });
+
+const concept = z.enum([
+  "notebook",
+  "script",
+  "copy_data",
+  "query",
+  "set_variable",
+  "wait",
+  "run_workflow",
+  "branch",
+  "loop",
+  "switch",
+  "group",
+  "gap",
+]);
+
+const nodeFields = {
+  source_id: text,
+  task_key: text,
+  concept,
+  source: text,
+  name: text.optional(),
+  native_type: text.optional(),
+  dependencies: z.array(dependencySchema),
+  run_condition: text.optional(),
+  policy: policy.optional(),
+  data_reads: assets,
+  data_writes: assets,
+  properties: z.looseObject({
+    strategy: z.enum(["deterministic", "agentic", "unsupported"]).optional(),
+    invokes_workflow: text.optional(),
+    invokes_wait: z.boolean().optional().catch(undefined),
+    waits_for: text.optional(),
+    inventory_visible: z.boolean().optional(),
+    inactive: z.boolean().optional(),
+    branch_order: texts.optional(),
+    duplicate_switch_cases: byName(texts).optional(),
+    removes: assets.optional(),
+    opaque: z.array(z.strictObject({
+      kind: text,
+      name: text,
+      connection: text.optional(),
+      store: store.optional(),
+    })).optional(),
+  }).meta({ id: "NodeProperties" }).optional(),
+  raw: json.optional(),
+};
+
+const node: z.ZodType<GraphNode> = z.discriminatedUnion("node_type", [
+  z.strictObject({ node_type: z.literal("SourceNode"), ...nodeFields }),
+  z.strictObject({
+    node_type: z.literal("ContainerNode"),
+    ...nodeFields,
+    branches: byName(z.array(z.lazy(() => node))),
+  }),
+  z.strictObject({
+    node_type: z.literal("GapNode"),
+    ...nodeFields,
+    concept: concept.default("gap"),
+    reason: text.optional(),
+  }),
+]).meta({ id: "Node" });
+
+/** One workflow starting another. */
+export const controlEdgeSchema: z.ZodType<ControlEdge> = z.strictObject({
+  source_workflow: text,
+  target_workflow: text,
+  via_task_key: text,
+  wait_for_completion: z.boolean().nullable().catch(null),
+  resolved,
+}).meta({ id: "ControlEdge" });
+
+/** One task writing what another reads. */
+export const dataEdgeSchema: z.ZodType<DataEdge> = z.strictObject({
+  source_task_key: text,
+  target_task_key: text,
+  match_kind: z.enum(["identity", "signature"]),
+  match_key: text,
+  identity: text.nullable(),
+  asset_type: text.nullable(),
+}).meta({ id: "DataEdge" });
+
+const parameters = byName(z.strictObject({ type: text.optional(), default: json.optional() }));
+
+/** One pipeline or DAG. */
+export const sourceGraphSchema: z.ZodType<SourceGraph> = z.strictObject({
+  name: text,
+  source: text,
+  description: text.optional(),
+  parameters,
+  variables: parameters,
+  schedule: schedule.optional(),
+  default_policy: policy.optional(),
+  run_timeout_seconds: z.number().optional(),
+  tags: texts,
+  tasks: z.array(node),
+  lineage: z.strictObject({
+    control_edges: z.array(controlEdgeSchema),
+    data_edges: z.array(dataEdgeSchema),
+    motifs: z.array(z.strictObject({
+      motif_id: text,
+      member_task_keys: texts,
+      display_name: text.optional(),
+      databricks_replacement: text.optional(),
+      notes: texts,
+      source_type_hint: text.optional(),
+    })),
+  }).optional(),
+  properties: z.looseObject({
+    inventory_visible: z.boolean().optional(),
+    file: text.optional(),
+    folder: text.optional(),
+  }).optional(),
+  extensions: jsonObject.optional(),
+  raw: json.optional(),
+}).meta({ id: "SourceGraph" });
+
+/** The content of `source_graphs.json`. */
+export const graphDocumentSchema: z.ZodType<GraphDocument> = z.strictObject({
+  contract_version: z.literal("1"),
+  source: text,
+  graphs: z.array(sourceGraphSchema),
+  document_sha256: sha256Schema,
+});
+
+/** The content of `discovery_report.json`. */
+export const discoveryReportSchema: z.ZodType<DiscoveryReport> = z.strictObject({
+  contract_version: z.literal("1"),
+  source: text,
+  source_graphs_sha256: sha256Schema,
+  files: z.array(z.strictObject({
+    path: text,
+    status: z.enum(["read", "ignored", "failed"]),
+    reason: text.optional(),
+    line: z.number().optional(),
+    column: z.number().optional(),
+  })),
+  resources: z.array(z.strictObject({
+    kind: text,
+    name: text,
+    type: text.optional(),
+    file: text.optional(),
+    used: z.boolean().optional(),
+    connection: text.optional(),
+    store: store.optional(),
+    host: text.optional(),
+    runtime: text.optional(),
+    self_hosted: z.boolean().optional(),
+    state: text.optional(),
+    pipelines: texts.optional(),
+  })),
+  findings: z.array(z.strictObject({
+    kind: text,
+    severity: z.enum(["warning", "info"]),
+    message: text,
+    pipeline: text.optional(),
+    task: text.optional(),
+    resource: text.optional(),
+    file: text.optional(),
+    path: text.optional(),
+  })),
+});

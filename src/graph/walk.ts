@@ -1,0 +1,39 @@
+import type { GraphNode, ScheduleSpec, SourceGraph } from "./model.ts";
+
+/** A node, and where the walk found it. */
+export interface Visit {
+  /** The node. */
+  node: GraphNode;
+  /** How many containers it is inside. */
+  depth: number;
+  /** False when it, or a container around it, is switched off. */
+  active: boolean;
+}
+
+/** Every node at any depth, depth-first in source order. */
+export function walk(tasks: readonly GraphNode[]): Visit[] {
+  const visits: Visit[] = [];
+  const enter = (nodes: readonly GraphNode[], depth: number, inActive: boolean): void => {
+    for (const node of nodes) {
+      const active = inActive && node.properties?.inactive !== true;
+      visits.push({ node, depth, active });
+      for (const [, children] of branchesOf(node)) enter(children, depth + 1, active);
+    }
+  };
+  enter(tasks, 0, true);
+  return visits;
+}
+
+/** A node's branches in source order, whatever became of the order of their keys. */
+export function branchesOf(node: GraphNode): [label: string, nodes: GraphNode[]][] {
+  if (node.node_type !== "ContainerNode") return [];
+  const order = node.properties?.branch_order ?? ["true", "false"];
+  const rank = new Map(order.map((label, index) => [label, index]));
+  const rankOf = (label: string): number => rank.get(label) ?? order.length;
+  return Object.entries(node.branches).sort(([a], [b]) => rankOf(a) - rankOf(b));
+}
+
+/** Everything that starts a graph. */
+export function triggersOf({ schedule }: SourceGraph): ScheduleSpec[] {
+  return schedule ? [schedule, ...schedule.extensions?.additional_triggers ?? []] : [];
+}

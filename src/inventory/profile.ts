@@ -1,0 +1,69 @@
+import type { Concept, SourceGraph } from "../graph/model.ts";
+import { walk } from "../graph/walk.ts";
+import { isListed, strategyOf } from "./project.ts";
+
+/** How much work a pipeline is to move, from small to very large. */
+export type Size = "S" | "M" | "L" | "XL";
+
+/** A pipeline in numbers: one row of `profile_report.csv`. */
+export interface Profile {
+  /** Its name. */
+  pipeline: string;
+  /** Its activities, nested ones included. */
+  activities: number;
+  /** Those that would move by rule. */
+  deterministic: number;
+  /** Those that would move with judgement. */
+  agentic: number;
+  /** Those that are not understood. */
+  unsupported: number;
+  /** Its branches, switches and loops. */
+  control_flow: number;
+  /** The most containers around any one activity. */
+  max_depth: number;
+  /** Its calls to pipelines. */
+  calls: number;
+  /** Its reads. */
+  reads: number;
+  /** Its writes. */
+  writes: number;
+  /** The hand-offs between its activities. */
+  data_edges: number;
+  /** The known patterns in it. */
+  motifs: number;
+  /** The weighted sum that orders pipelines by effort. */
+  complexity_score: number;
+  /** The score's band. */
+  size: Size;
+}
+
+const CONTROL_FLOW: readonly Concept[] = ["branch", "switch", "loop"];
+
+/** Counts and scores a pipeline. `docs/formats.md` explains the score. */
+export function profileOf({ name, tasks, lineage }: SourceGraph): Profile {
+  const visits = walk(tasks).filter(({ node }) => isListed(node));
+  const tally = { deterministic: 0, agentic: 0, unsupported: 0, control_flow: 0, max_depth: 0 };
+  let [reads, writes] = [0, 0];
+  for (const { node, depth } of visits) {
+    tally[strategyOf(node)]++;
+    if (CONTROL_FLOW.includes(node.concept)) tally.control_flow++;
+    tally.max_depth = Math.max(tally.max_depth, depth);
+    reads += node.data_reads.length;
+    writes += node.data_writes.length;
+  }
+  const calls = lineage?.control_edges.length ?? 0;
+  const score = tally.deterministic + 3 * tally.agentic + 5 * tally.unsupported +
+    2 * tally.control_flow + 2 * tally.max_depth + calls;
+  return {
+    pipeline: name,
+    activities: visits.length,
+    ...tally,
+    calls,
+    reads,
+    writes,
+    data_edges: lineage?.data_edges.length ?? 0,
+    motifs: lineage?.motifs.length ?? 0,
+    complexity_score: score,
+    size: score <= 10 ? "S" : score <= 30 ? "M" : score <= 80 ? "L" : "XL",
+  };
+}

@@ -1,0 +1,160 @@
+import type { Json } from "../base/json.ts";
+import type { GraphDocument } from "../graph/document.ts";
+import type {
+  ControlEdge,
+  DataEdge,
+  GraphNode,
+  MotifAnnotation,
+  SourceDependency,
+  SourceGraph,
+  Strategy,
+} from "../graph/model.ts";
+import { walk } from "../graph/walk.ts";
+
+/** The content of `inventory.json`, before any insights. */
+export interface Inventory {
+  /** The system it came from. */
+  source: string;
+  /** The export's path, as the user typed it. */
+  source_dir: string;
+  /** The listed pipelines. */
+  pipelines: InventoryPipeline[];
+  /** The totals, unlisted pipelines included. */
+  summary: InventorySummary;
+  /** The hash of the graphs that this is a projection of. */
+  source_graphs_sha256: string;
+}
+
+/** A pipeline, flattened. */
+export interface InventoryPipeline {
+  /** Its name. */
+  name: string;
+  /** Its activities at any depth, depth-first in source order. */
+  activities: InventoryActivity[];
+  /** Its calls and hand-offs. */
+  lineage: { control_edges: ControlEdge[]; data_edges: DataEdge[] };
+  /** The patterns that its activities form, if any. */
+  motifs?: InventoryMotif[];
+}
+
+/** An activity. */
+export interface InventoryActivity {
+  /** The name that its author gave it. */
+  name: string;
+  /** The source's own type string. */
+  type: string;
+  /** How it would move. */
+  strategy: Strategy;
+  /** The names of the activities it runs after, if any. */
+  depends_on?: string[];
+  /** Its key in the graph. */
+  task_key: string;
+  /** Its dependencies, with their conditions. */
+  dependencies: SourceDependency[];
+  /** The source's own definition, masked, without its children. */
+  raw: Json;
+}
+
+/** A motif, as the inventory spells it. */
+export interface InventoryMotif extends Omit<MotifAnnotation, "notes"> {
+  /** The evidence. */
+  confidence_notes: string[];
+}
+
+/** The totals of an inventory. */
+export interface InventorySummary {
+  /** How many pipelines there are. */
+  pipeline_count: number;
+  /** How many activities there are, nested ones included. */
+  activity_count: number;
+  /** How many would move by rule. */
+  deterministic_count: number;
+  /** How many would move with judgement. */
+  agentic_count: number;
+  /** How many are not understood. */
+  unsupported_count: number;
+  /** The share of the first two strategies, to one decimal. */
+  coverage_pct: number;
+}
+
+/** Projects graphs onto the inventory. The same graphs and path give the same bytes. */
+export function projectInventory(document: GraphDocument, sourceDir: string): Inventory {
+  const pipelines = document.graphs.map(projectPipeline);
+  return {
+    source: document.source,
+    source_dir: sourceDir,
+    pipelines: pipelines.filter((_, index) => isListed(document.graphs[index])),
+    summary: summarise(pipelines),
+    source_graphs_sha256: document.document_sha256,
+  };
+}
+
+/** Whether the inventory lists a graph or a node. */
+export function isListed({ properties }: SourceGraph | GraphNode): boolean {
+  return properties?.inventory_visible !== false;
+}
+
+/** How a node would move; one that does not say is not understood. */
+export function strategyOf({ properties }: GraphNode): Strategy {
+  return properties?.strategy ?? "unsupported";
+}
+
+function projectPipeline({ name, tasks, lineage }: SourceGraph): InventoryPipeline {
+  const nodes = walk(tasks).map(({ node }) => node);
+  const names = new Map(nodes.map((node) => [node.task_key, node.name]));
+  const { control_edges = [], data_edges = [], motifs = [] } = lineage ?? {};
+  return {
+    name,
+    activities: nodes.filter(isListed).map((node) => projectActivity(node, names)),
+    lineage: { control_edges, data_edges },
+    motifs: motifs.length > 0 ? motifs.map(projectMotif) : undefined,
+  };
+}
+
+function projectActivity(
+  node: GraphNode,
+  names: ReadonlyMap<string, string | undefined>,
+): InventoryActivity {
+  const { task_key, dependencies } = node;
+  const upstreams = dependencies.map(({ upstream }) => names.get(upstream) ?? upstream);
+  return {
+    name: node.name ?? task_key,
+    type: node.native_type ?? node.concept,
+    strategy: strategyOf(node),
+    depends_on: upstreams.length > 0 ? upstreams : undefined,
+    task_key,
+    // Spelled out, so that the bytes do not depend on the order in which a source set the keys.
+    dependencies: dependencies.map(({ upstream, conditions, resolved }) => ({
+      upstream,
+      conditions,
+      resolved,
+    })),
+    raw: node.raw ?? null,
+  };
+}
+
+function projectMotif(motif: MotifAnnotation): InventoryMotif {
+  return {
+    motif_id: motif.motif_id,
+    member_task_keys: motif.member_task_keys,
+    display_name: motif.display_name,
+    databricks_replacement: motif.databricks_replacement,
+    confidence_notes: motif.notes,
+    source_type_hint: motif.source_type_hint,
+  };
+}
+
+function summarise(pipelines: readonly InventoryPipeline[]): InventorySummary {
+  const tally = { deterministic: 0, agentic: 0, unsupported: 0 };
+  for (const { activities } of pipelines) for (const { strategy } of activities) tally[strategy]++;
+  const covered = tally.deterministic + tally.agentic;
+  const total = covered + tally.unsupported;
+  return {
+    pipeline_count: pipelines.length,
+    activity_count: total,
+    deterministic_count: tally.deterministic,
+    agentic_count: tally.agentic,
+    unsupported_count: tally.unsupported,
+    coverage_pct: total === 0 ? 0 : Math.round(1000 * covered / total) / 10,
+  };
+}

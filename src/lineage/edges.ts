@@ -1,0 +1,81 @@
+import type { DataAsset } from "../asset/asset.ts";
+import type { ControlEdge, DataEdge, GraphNode, Lineage, MotifAnnotation } from "../graph/model.ts";
+import { walk } from "../graph/walk.ts";
+import { matchAssets } from "./match.ts";
+
+/** The lineage within one graph. `isKnown` says whether the export holds a workflow. */
+export function deriveLineage(
+  { name, tasks }: { name: string; tasks: readonly GraphNode[] },
+  isKnown: (workflow: string) => boolean,
+  motifs: readonly MotifAnnotation[] = [],
+): Lineage {
+  const nodes = walk(tasks).filter(({ active }) => active).map(({ node }) => node);
+  return {
+    control_edges: nodes.flatMap((node) => controlEdge(name, node, isKnown) ?? []),
+    data_edges: dataEdges(nodes),
+    motifs: distinctMotifs(motifs),
+  };
+}
+
+function controlEdge(
+  caller: string,
+  { task_key, properties }: GraphNode,
+  isKnown: (workflow: string) => boolean,
+): ControlEdge | undefined {
+  const target = properties?.invokes_workflow;
+  if (target === undefined) return undefined;
+  return {
+    source_workflow: caller,
+    target_workflow: target,
+    via_task_key: task_key,
+    wait_for_completion: properties?.invokes_wait ?? null,
+    resolved: target !== "" && isKnown(target),
+  };
+}
+
+// Order plays no part: a watermark is read before it is written.
+function dataEdges(nodes: readonly GraphNode[]): DataEdge[] {
+  const readers = new Map<string, { reader: string; read: DataAsset }[]>();
+  for (const { task_key: reader, data_reads } of nodes) {
+    for (const read of data_reads) {
+      for (const key of keysOf(read)) {
+        if (!readers.has(key)) readers.set(key, []);
+        readers.get(key)?.push({ reader, read });
+      }
+    }
+  }
+  return nodes.flatMap(({ task_key: writer, data_writes }) => {
+    if (data_writes.length === 0) return [];
+    const edges = new Map<string, DataEdge>();
+    for (const written of data_writes) {
+      for (const { reader, read } of keysOf(written).flatMap((key) => readers.get(key) ?? [])) {
+        const kind = reader === writer ? undefined : matchAssets(written, read);
+        if (!kind) continue;
+        const identity = kind === "identity" ? written.identity : null;
+        const key = identity ?? written.signature;
+        edges.set(JSON.stringify([reader, kind, key]), {
+          source_task_key: writer,
+          target_task_key: reader,
+          match_kind: kind,
+          match_key: key,
+          identity,
+          asset_type: written.asset_type ?? read.asset_type ?? null,
+        });
+      }
+    }
+    return [...edges.values()];
+  });
+}
+
+function keysOf({ identity, signature }: DataAsset): string[] {
+  const keys = identity === null || identity === signature ? [signature] : [identity, signature];
+  return keys.filter((key) => key !== "");
+}
+
+function distinctMotifs(motifs: readonly MotifAnnotation[]): MotifAnnotation[] {
+  const seen = new Set<string>();
+  return motifs.filter(({ motif_id, member_task_keys }) => {
+    const key = JSON.stringify([motif_id, member_task_keys.toSorted()]);
+    return !seen.has(key) && seen.add(key);
+  });
+}
