@@ -1,3 +1,4 @@
+import { engineRules } from "./engine.ts";
 import type { Reason } from "./reason.ts";
 import { segment, type Store, storeLabel, storeUri } from "./store.ts";
 import {
@@ -70,6 +71,8 @@ export interface Placement {
   store?: Store;
   /** Why the rest is not proven. */
   reason?: Reason;
+  /** The schema that the connection itself sets for names without one. */
+  schema?: string;
 }
 
 /** An asset of which the export proves neither identity nor shape. */
@@ -83,14 +86,19 @@ export function unknownAsset(
 /** A table, from names already folded by `foldName`. */
 export function tableAsset(
   origin: Origin,
-  { store, reason = "no_store" }: Placement,
-  { schema, table }: { schema?: string; table: string },
+  placement: Placement,
+  { schema = placement.schema, table }: { schema?: string; table: string },
 ): DataAsset {
+  const { store, reason = "no_store" } = placement;
   const properties = { ...origin, store, schema, table };
   const uri = storeUri(store);
   if (uri === undefined) return unknownAsset({ ...properties, reason }, "table");
   const names = schema === undefined ? [table] : [schema, table];
-  const identity = `${uri}/${names.map((name) => segment(name, /[%/.]/g)).join(".")}`;
+  // Where each login has a schema of its own, one bare name is a different table on each connection.
+  const perLogin = schema === undefined && !store?.stand_in &&
+    engineRules(store?.engine).loginSchema;
+  const login = perLogin ? `;connection=${segment(origin.connection ?? "")}` : "";
+  const identity = `${uri}/${names.map((name) => segment(name, /[%/.;]/g)).join(".")}${login}`;
   return { signature: identity, identity, asset_type: "table", properties };
 }
 
@@ -127,6 +135,7 @@ export function openReason(name: Template, runTime: Reason = "run_time_name"): R
   const slots = name.filter(isSlot);
   if (slots.some(({ slot }) => slot === "secret")) return "masked";
   if (slots.some(({ slot }) => slot === "deployment")) return "placeholder";
+  if (slots.some(({ slot }) => slot === "unread")) return "unread_expression";
   if (name.some(isWildcard)) return "wildcard";
   return slots.length > 0 ? runTime : undefined;
 }

@@ -10,6 +10,8 @@ export interface Engine {
   levels: readonly ("database" | "schema")[];
   /** The schema that a table named without one is usually in. */
   defaultSchema?: string;
+  /** Whether a table named without a schema is in the login's own. */
+  loginSchema?: boolean;
 }
 
 const BOTH = ["database", "schema"] as const;
@@ -44,8 +46,8 @@ const ENGINES = new Map<string, Engine>(Object.entries({
     levels: BOTH,
     defaultSchema: "default",
   },
-  oracle: { scheme: "oracle", port: 1521, letterCase: "folds_up", levels: BOTH },
-  db2: { scheme: "db2", port: 50000, letterCase: "folds_up", levels: BOTH },
+  oracle: { scheme: "oracle", port: 1521, letterCase: "folds_up", levels: BOTH, loginSchema: true },
+  db2: { scheme: "db2", port: 50000, letterCase: "folds_up", levels: BOTH, loginSchema: true },
   bigquery: { scheme: "bigquery", letterCase: "kept", levels: BOTH },
   mysql: { scheme: "mysql", port: 3306, letterCase: "kept", levels: DATABASE },
   teradata: { scheme: "teradata", port: 1025, letterCase: "ignored", levels: DATABASE },

@@ -4,6 +4,7 @@ export type Reason =
   | "run_time_store"
   | "placeholder"
   | "masked"
+  | "unread_expression"
   | "wildcard"
   | "file_list"
   | "replaced_by_query"
@@ -25,6 +26,7 @@ export const REASONS: Readonly<Record<Reason, string>> = {
   run_time_store: "a run decides the account, server, database or container",
   placeholder: "the deployment supplies part of the location",
   masked: "part of the location is a secret",
+  unread_expression: "an expression does not parse, or is past a limit",
   wildcard: "a wildcard or prefix selects the files",
   file_list: "a list read at run time selects the files",
   replaced_by_query: "a query replaces the table; the tables it names are listed by themselves",

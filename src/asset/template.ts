@@ -3,8 +3,8 @@ export const MASK = "<masked>";
 
 /** A value that the export does not give. */
 export interface Slot {
-  /** Who supplies it: each run, the deployment, or a secret that was masked. */
-  slot: "run_time" | "deployment" | "secret";
+  /** Who supplies it: a run, an expression that could not be read, the deployment, or a secret. */
+  slot: "run_time" | "unread" | "deployment" | "secret";
   /** Tells slots apart: a function over bound values, or a placeholder as it was written. */
   key?: string;
 }
@@ -58,7 +58,9 @@ export function hasText(pieces: Template): boolean {
 
 /** Whether a template is free of deployment placeholders and masked secrets. */
 export function isPhysical(pieces: Template): boolean {
-  return pieces.every((piece) => !isSlot(piece) || piece.slot === "run_time");
+  return pieces.every((piece) =>
+    !isSlot(piece) || piece.slot === "run_time" || piece.slot === "unread"
+  );
 }
 
 /** Rewrites each literal text of a template. */
@@ -122,6 +124,6 @@ export function render(pieces: Template): string {
     if (typeof piece === "string") return piece.replace(/[\\<]|\](?=\/)/g, "\\$&");
     if (isWildcard(piece)) return piece.wildcard;
     if (piece.slot === "run_time") return piece.key === undefined ? "<P>" : `<P:${piece.key}>`;
-    return piece.key ?? MASK;
+    return piece.key ?? (piece.slot === "secret" ? MASK : "<P>");
   }).join("");
 }

@@ -41,7 +41,10 @@ const resolved = z.boolean().catch(false);
 
 const template = z.array(z.union([
   text,
-  z.strictObject({ slot: z.enum(["run_time", "deployment", "secret"]), key: text.optional() }),
+  z.strictObject({
+    slot: z.enum(["run_time", "unread", "deployment", "secret"]),
+    key: text.optional(),
+  }),
   z.strictObject({ wildcard: z.enum(["*", "?", "**"]) }),
 ]));
 

@@ -1,0 +1,118 @@
+// The path rule: only provably literal text is text, and every other value is one slot.
+
+import {
+  hasText,
+  isPhysical,
+  markPlaceholders,
+  type Piece,
+  render,
+  RUN_TIME,
+  type Slot,
+  type Template,
+  template,
+} from "../../../asset/template.ts";
+import { isObject, type Json } from "../../../base/json.ts";
+import { isArmExpression } from "../arm/expression.ts";
+import { type Expression, MAX_EXPRESSION_LENGTH, parameterOf, parseValue } from "./parse.ts";
+
+/** The values that a definition's own parameters are bound to, by lower-case name. */
+export interface Scope {
+  /** The function that reads them. */
+  owner: "dataset" | "linkedservice";
+  /** The values. A parameter with none is decided at run time. */
+  values: ReadonlyMap<string, Template>;
+}
+
+const UNREAD: Slot = { slot: "unread" };
+
+// `007` and `1.50` are written one way and printed another.
+const PRINTS_AS_WRITTEN = /^(?:0|-?[1-9]\d{0,17}|-?(?:0|[1-9]\d{0,6})\.(?!0000)\d{0,6}[1-9])$/;
+
+/** What is known of a value before it runs. A missing value is the empty template. */
+export function templateOf(json: Json | undefined, scope?: Scope): Template {
+  const value = unwrap(json);
+  if (value === undefined || value === null) return [];
+  if (typeof value === "number") return reduce({ kind: "number", digits: String(value) }, none);
+  if (typeof value !== "string") return [RUN_TIME];
+  if (isArmExpression(value)) return [{ slot: "deployment", key: value }];
+  if (!value.includes("@")) return value === "" ? [] : markPlaceholders([value]);
+  const bound = scope ? binder(scope) : none;
+  return markPlaceholders(template(parseValue(value).flatMap((part) => reduce(part, bound))));
+}
+
+/** The value inside an Expression or SecureString object, which decides nothing by itself. */
+export function unwrap(json: Json | undefined): Json | undefined {
+  if (!isObject(json) || !/^(?:expression|securestring)$/i.test(json.type as string)) return json;
+  const { value = json.content } = json;
+  return value === undefined ? json : value;
+}
+
+/** Whether a setting is left out or empty, bare or as an Expression. */
+export function isUnset(json: Json | undefined): boolean {
+  return (unwrap(json) ?? "") === "";
+}
+
+type Binder = (tree: Expression) => Template | undefined;
+
+const none: Binder = () => undefined;
+
+// A long value read many times would multiply, so what one value may splice in is bounded.
+function binder({ owner, values }: Scope): Binder {
+  let room = MAX_EXPRESSION_LENGTH;
+  return (tree) => {
+    const parameter = parameterOf(tree);
+    const value = parameter?.owner === owner ? values.get(parameter.name.toLowerCase()) : undefined;
+    if (!value) return undefined;
+    if (room >= 0) room -= render(value).length;
+    return room >= 0 ? value : [UNREAD];
+  };
+}
+
+function reduce(tree: Expression, bound: Binder): Template {
+  if (tree.kind === "text") return [tree.value];
+  if (tree.kind === "number") return [PRINTS_AS_WRITTEN.test(tree.digits) ? tree.digits : RUN_TIME];
+  if (tree.kind === "unread") return [UNREAD];
+  if (tree.kind === "call" && tree.name === "concat" && tree.args.length > 0) {
+    return tree.args.flatMap((argument) => reduce(argument, bound));
+  }
+  return bound(tree) ?? [bound === none ? RUN_TIME : slotOver(tree, bound)];
+}
+
+// A function over bound values is never text, but its key keeps `orders` apart from `customers`.
+function slotOver(tree: Expression, bound: Binder): Slot {
+  const values: Template[] = [];
+  const print = (node: Expression): string => {
+    const value = bound(node);
+    if (value) return values.push(value), printBound(value);
+    if (node.kind === "text") return quote(node.value);
+    if (node.kind === "number") return node.digits;
+    if (node.kind === "call") return `${node.name}(${node.args.map(print).join(",")})`;
+    if (node.kind !== "member") return node.kind === "constant" ? node.name : "";
+    const { of, key } = node;
+    const isName = key.kind === "text" && /^\w+$/.test(key.value);
+    return print(of) + (isName ? `.${key.value.toLowerCase()}` : `[${print(key)}]`);
+  };
+  const key = print(tree);
+  const pieces = values.flat();
+  if (!hasText(pieces) && isPhysical(pieces) && !pieces.some(isKeyed)) return RUN_TIME;
+  const foreign = markPlaceholders([key]).concat(pieces).filter((piece) => !isPhysical([piece]));
+  if (foreign.length === 0) return { slot: "run_time", key };
+  return foreign.some(isSecret) ? { slot: "secret" } : { slot: "deployment", key };
+}
+
+function printBound(value: Template): string {
+  const parts = value.map((piece) => typeof piece === "string" ? quote(piece) : render([piece]));
+  return parts.length > 1 ? `concat(${parts.join(",")})` : parts[0] ?? "''";
+}
+
+function quote(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
+
+function isKeyed(piece: Piece): boolean {
+  return typeof piece !== "string" && "key" in piece;
+}
+
+function isSecret(piece: Piece): boolean {
+  return (piece as Slot).slot === "secret";
+}
