@@ -1,0 +1,75 @@
+// What kind of resource a folder name, a resource type or a definition's own shape stands for.
+
+import { asObject, asString, type JsonObject } from "../../../base/json.ts";
+
+const KINDS = [
+  "adfcdc",
+  "credential",
+  "dataflow",
+  "dataset",
+  "factory",
+  "globalParameter",
+  "integrationRuntime",
+  "kqlscript",
+  "linkedService",
+  "managedPrivateEndpoint",
+  "managedVirtualNetwork",
+  "notebook",
+  "pipeline",
+  "sparkConfiguration",
+  "sparkJobDefinition",
+  "sqlscript",
+  "trigger",
+];
+const KIND_BY_SPELLING = new Map(KINDS.map((kind) => [kind.toLowerCase(), kind]));
+
+/** The kind that a word names, singular or plural, in any case: `Linked_Services`. */
+export function kindNamed(word: string): string | undefined {
+  return KIND_BY_SPELLING.get(singular(word.toLowerCase().replace(/[-_ ]/g, "")));
+}
+
+function singular(word: string): string {
+  return word.replace(/ies$/, "y").replace(/s$/, "");
+}
+
+const FACTORY_TYPE = /^Microsoft\.(?:DataFactory\/factories|Synapse\/workspaces)(?=\/|$)/i;
+
+/** The kind of an Azure resource type, if it is a factory's. Fabric writes a bare `pipelines`. */
+export function kindOfType(type: unknown): string | undefined {
+  if (typeof type !== "string") return undefined;
+  if (!FACTORY_TYPE.test(type)) return kindNamed(type);
+  const last = type.split("/").slice(2).at(-1);
+  return last ? kindNamed(last) ?? singular(last) : "factory";
+}
+
+const KIND_BY_MEMBER = [
+  ["activities", "pipeline"],
+  ["linkedServiceName", "dataset"],
+  ["globalParameters", "factory"],
+  ["nbformat", "notebook"],
+];
+
+const KIND_BY_OWN_TYPE: [RegExp, string][] = [
+  [/Trigger$/, "trigger"],
+  [/^(MappingDataFlow|WranglingDataFlow|Flowlet)$/, "dataflow"],
+  [/^(Managed|SelfHosted)$/, "integrationRuntime"],
+  [/^(ManagedIdentity|ServicePrincipal)$/, "credential"],
+  [/^SqlPoolTable$/, "dataset"],
+];
+
+/** The kind that a definition's own content proves, wherever its file lies. */
+export function kindOfDefinition(json: JsonObject): string | undefined {
+  const properties = asObject(json.properties);
+  const ownType = asString(properties.type) ?? "";
+  return (FACTORY_TYPE.test(asString(json.type) ?? "") ? kindOfType(json.type) : undefined) ??
+    KIND_BY_MEMBER.find(([member]) => member in properties)?.[1] ??
+    KIND_BY_OWN_TYPE.find(([pattern]) => pattern.test(ownType))?.[1] ??
+    (typeof json.name === "string" && Array.isArray(json.activities) ? "pipeline" : undefined);
+}
+
+/** The kind of a definition that no folder vouches for. Only linked services have no mark. */
+export function kindOfLooseDefinition(json: JsonObject): string | undefined {
+  const { type, typeProperties } = asObject(json.properties);
+  const isConnector = typeof json.name === "string" && type && typeProperties;
+  return kindOfDefinition(json) ?? (isConnector ? "linkedService" : undefined);
+}
