@@ -1,0 +1,102 @@
+// Whether a read takes in what is written, whatever the written path's slots hold.
+
+import { type Path, wholePath } from "./asset.ts";
+import { isSlot, isWildcard, type Piece, type Template, template } from "./template.ts";
+
+const NAME: Piece = { wildcard: "*" };
+const ANYTHING: Piece = { wildcard: "**" };
+
+/** The files that a read of a folder or wildcard takes in; `undefined` for any other read. */
+export function readPattern(path: Path): Template | undefined {
+  const whole = wholePath(path);
+  if (path.partial || whole.some(isSlot)) return undefined;
+  if (path.file.length > 0 && !whole.some(isWildcard)) return undefined;
+  return filesOf(path.folder, path.file, path.recursive);
+}
+
+/** Every file that a write may make. A slot in a folder may hold slashes; one in a name may not. */
+export function writtenPattern({ folder, file, recursive }: Path): Template {
+  return filesOf(
+    folder.map((piece) => isSlot(piece) ? ANYTHING : piece),
+    file.map((piece) => isSlot(piece) ? NAME : piece),
+    recursive && file.length === 0,
+  );
+}
+
+/** Whether a read takes in every file that a write, on the same store, may make. */
+export function contains(read: Path, written: Path): boolean {
+  const pattern = readPattern(read);
+  return pattern !== undefined && coverTest(pattern)(writtenPattern(written));
+}
+
+/** A test of whether a pattern matches every path that another one stands for. */
+export function coverTest(pattern: Template): (other: Template) => boolean {
+  const steps = compile(pattern);
+  return (other) => {
+    let states = enter(steps, 0, new Set());
+    for (const token of tokens(other)) {
+      const next = new Set<number>();
+      for (const at of states) {
+        const step = steps[at];
+        if (accepts(step, token)) enter(steps, step === STAR || step === DEEP ? at : at + 1, next);
+      }
+      if (next.size === 0) return false;
+      states = next;
+    }
+    return states.has(steps.length);
+  };
+}
+
+function filesOf(folder: Template, file: Template, recursive = false): Template {
+  return template([
+    ...folder.length > 0 ? [...folder, "/"] : [],
+    ...recursive ? [ANYTHING, "/"] : [],
+    ...file.length > 0 ? file : [NAME],
+  ]);
+}
+
+// A token is a character's code point, or one of these.
+const [ONE, STAR, DEEP, NO_FOLDER] = [-1, -2, -3, -4];
+const WILDCARDS = { "?": ONE, "*": STAR, "**": DEEP };
+const SLASH = 47;
+
+function* tokens(pattern: Template): Generator<number> {
+  for (const piece of pattern) {
+    if (typeof piece !== "string") yield isWildcard(piece) ? WILDCARDS[piece.wildcard] : DEEP;
+    else for (const character of piece) yield character.codePointAt(0) ?? 0;
+  }
+}
+
+// Stars that touch are one star. `**` as a whole segment may also stand for no folder at all,
+// which a NO_FOLDER step before it allows by skipping it and its slash.
+function compile(pattern: Template): number[] {
+  const steps: number[] = [];
+  for (const token of tokens(pattern)) {
+    const last = steps.at(-1);
+    if ((token === STAR || token === DEEP) && (last === STAR || last === DEEP)) {
+      if (token === DEEP) steps[steps.length - 1] = DEEP;
+    } else if (token === SLASH && last === DEEP && (steps.at(-2) ?? SLASH) === SLASH) {
+      steps.splice(-1, 1, NO_FOLDER, DEEP, SLASH);
+    } else steps.push(token);
+  }
+  return steps;
+}
+
+/** Adds a state, and those that follow it without taking a token. */
+function enter(steps: readonly number[], first: number, states: Set<number>): Set<number> {
+  const pending = [first];
+  for (const at of pending) {
+    if (states.has(at)) continue;
+    states.add(at);
+    if (steps[at] <= STAR) pending.push(at + 1);
+    if (steps[at] === NO_FOLDER) pending.push(at + 3);
+  }
+  return states;
+}
+
+function accepts(step: number, token: number): boolean {
+  if (step === DEEP) return true;
+  if (step === STAR) return token !== SLASH && token !== DEEP;
+  if (step === ONE) return token === ONE || (token >= 0 && token !== SLASH);
+  return step === token;
+}

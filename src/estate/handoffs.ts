@@ -1,0 +1,105 @@
+// Which reads take in which writes. Each rule looks its candidates up, and never tries all pairs.
+
+import type { DataAsset } from "../asset/asset.ts";
+import { coverTest, readPattern, writtenPattern } from "../asset/containment.ts";
+import { engineRules } from "../asset/engine.ts";
+import { storeUri } from "../asset/store.ts";
+import type { Template } from "../asset/template.ts";
+import { matchAssets } from "../lineage/match.ts";
+import { append, distinctBy } from "./collections.ts";
+import type { Handoff, HandoffKind } from "./model.ts";
+
+/** Finds the positions of the writes that a read takes in. */
+type Finder = (read: DataAsset) => readonly number[];
+
+/** The hand-offs between distinct written and read assets, each of its strongest kind. */
+export function findHandoffs(writes: readonly DataAsset[], reads: readonly DataAsset[]): Handoff[] {
+  const rules: [HandoffKind, Finder][] = [
+    ["identity", byKey(writes, ({ identity }) => identity, matchesAs("identity"))],
+    ["containment", byContainment(writes)],
+    ["signature", byKey(writes, signatureKey, matchesAs("signature"))],
+    ["default_schema", byKey(writes, defaultSchemaKey, (a, b) => a.identity !== b.identity)],
+  ];
+  return reads.flatMap((asset, read) => {
+    const found = rules.flatMap(([kind, find]) =>
+      find(asset).map((write) => ({ kind, write, read }))
+    );
+    return distinctBy(found, ({ write }) => write);
+  });
+}
+
+function byKey(
+  writes: readonly DataAsset[],
+  keyOf: (asset: DataAsset) => string | null,
+  holds: (written: DataAsset, read: DataAsset) => boolean,
+): Finder {
+  const positions = Map.groupBy(writes.keys(), (write) => keyOf(writes[write]));
+  positions.delete(null);
+  return (read) => positions.get(keyOf(read))?.filter((write) => holds(writes[write], read)) ?? [];
+}
+
+function matchesAs(kind: HandoffKind): (written: DataAsset, read: DataAsset) => boolean {
+  return (written, read) => matchAssets(written, read) === kind;
+}
+
+function signatureKey(asset: DataAsset): string | null {
+  const store = storeOf(asset);
+  return store === undefined || asset.signature === "" ? null : `${store} ${asset.signature}`;
+}
+
+function defaultSchemaKey(asset: DataAsset): string | null {
+  const { store, schema, table } = asset.properties ?? {};
+  const { defaultSchema } = engineRules(store?.engine);
+  if (asset.identity === null || table === undefined || defaultSchema === undefined) return null;
+  return (schema ?? defaultSchema) === defaultSchema ? `${storeOf(asset)}/${table}` : null;
+}
+
+function storeOf({ properties }: DataAsset): string | undefined {
+  return storeUri(properties?.store);
+}
+
+function byContainment(writes: readonly DataAsset[]): Finder {
+  const patterns = writes.map(({ properties }) =>
+    properties?.path && writtenPattern(properties.path)
+  );
+  const files = writes.keys().filter((write) => patterns[write] !== undefined);
+  const onStore = Map.groupBy(files, (write) => storeOf(writes[write]));
+  const searches = new Map<string, (texts: string[]) => readonly number[]>();
+  return (read) => {
+    const store = storeOf(read);
+    const pattern = read.properties?.path && readPattern(read.properties.path);
+    if (store === undefined || !pattern) return [];
+    const search = searches.get(store) ??
+      textSearch(onStore.get(store) ?? [], (write) => textsOf(patterns[write] ?? []));
+    searches.set(store, search);
+    const covers = coverTest(pattern);
+    // The slash after `**` is not needed where that stands for no folder.
+    return search(textsOf(pattern).map((text) => text.replace(/^\//, "")))
+      .filter((write) => covers(patterns[write] ?? []));
+  };
+}
+
+function textsOf(pattern: Template): string[] {
+  return pattern.filter((piece) => typeof piece === "string");
+}
+
+/** A search for the items that hold all of some texts, which starts from their rarest trigram. */
+function textSearch(
+  items: readonly number[],
+  textsOfItem: (item: number) => string[],
+): (texts: string[]) => readonly number[] {
+  const texts = new Map(items.map((item) => [item, textsOfItem(item).join("\n")]));
+  const holders = new Map<string, number[]>();
+  for (const [item, text] of texts) {
+    for (const trigram of new Set(trigrams(text))) append(holders, trigram, item);
+  }
+  return (wanted) =>
+    wanted.flatMap(trigrams)
+      .map((trigram): readonly number[] => holders.get(trigram) ?? [])
+      .reduce((fewest, some) => some.length < fewest.length ? some : fewest, items)
+      .filter((item) => wanted.every((text) => texts.get(item)?.includes(text)));
+}
+
+function trigrams(text: string): string[] {
+  return Array.from({ length: text.length - 2 }, (_, start) => text.slice(start, start + 3));
+}

@@ -1,0 +1,71 @@
+import { distinctBy } from "./collections.ts";
+import type { Control, End, Estate, Handoff, Hub, Link, LinkKind } from "./model.ts";
+
+/**
+ * Every link between two pipelines, once: calls and waits, then hand-offs by asset. This is the one
+ * answer that grows with pairs, so it is lazy.
+ */
+export function* linksOf(estate: Estate): Generator<Link> {
+  for (const control of estate.controls) {
+    if (control.from.pipeline !== control.to.pipeline) yield controlLink(control);
+  }
+  // Hubs may share a name, and then one pair of tasks could meet twice over what reads as one asset.
+  const alike = Map.groupBy(
+    estate.handoffs,
+    ({ write, read }) => JSON.stringify([estate.writes[write].asset, estate.reads[read].asset]),
+  );
+  const ends = new Map(
+    [...estate.writes, ...estate.reads].map((hub) => [hub, endsByPipeline(hub)]),
+  );
+  function* pairs(handoff: Handoff): Generator<Link> {
+    for (const [writer, writers] of ends.get(estate.writes[handoff.write]) ?? []) {
+      for (const [reader, readers] of ends.get(estate.reads[handoff.read]) ?? []) {
+        if (writer === reader) continue;
+        for (const from of writers) {
+          for (const to of readers) yield handoffLink(estate, handoff, from, to);
+        }
+      }
+    }
+  }
+  for (const handoffs of alike.values()) {
+    const links = handoffs.values().flatMap(pairs);
+    yield* handoffs.length === 1 ? links : distinctBy(links, linkKey);
+  }
+}
+
+/** What tells a link from every other, in this estate or in another discover of it. */
+export function linkKey(link: Link): string {
+  const { from_pipeline, from_task, to_pipeline, to_task, to_trigger, kind, via, read_as } = link;
+  const ends = [from_pipeline, from_task, to_pipeline, to_task, to_trigger];
+  return JSON.stringify([...ends, kind, via, read_as]);
+}
+
+/** A call or wait as a link. */
+export function controlLink({ kind, from, to }: Control): Link {
+  return link(kind, from, to, from.task ?? to.task ?? to.trigger ?? "");
+}
+
+/** The link from one writer of a hand-off to one of its readers. */
+export function handoffLink(estate: Estate, handoff: Handoff, from: End, to: End): Link {
+  const [written, read] = [estate.writes[handoff.write].asset, estate.reads[handoff.read].asset];
+  return { ...link(handoff.kind, from, to, written), ...read !== written && { read_as: read } };
+}
+
+function link(kind: LinkKind, from: End, to: End, via: string): Link {
+  return {
+    from_pipeline: from.pipeline,
+    from_task: from.task ?? null,
+    to_pipeline: to.pipeline,
+    to_task: to.task ?? null,
+    kind,
+    via,
+    ...to.trigger !== undefined && { to_trigger: to.trigger },
+    ...to.stopped && { stopped: true },
+  };
+}
+
+/** A hub's tasks and triggers by pipeline, each once however many of its streams touch the asset. */
+export function endsByPipeline({ accesses }: Hub): Map<string, End[]> {
+  const ends = distinctBy(accesses, (end) => JSON.stringify([end.pipeline, end.task, end.trigger]));
+  return Map.groupBy(ends, ({ pipeline }) => pipeline);
+}

@@ -1,0 +1,95 @@
+import { Refusal } from "../base/errors.ts";
+import { didYouMean } from "../base/names.ts";
+import type { Estate } from "./model.ts";
+
+/** What a selector names, and how far it reaches from there. */
+export interface Selector {
+  /** The pipelines that it names. */
+  pipelines: string[];
+  /** The tables and paths that it names, when it names no pipeline. */
+  assets: string[];
+  /** How many hops to follow towards what feeds them; `Infinity` for all. */
+  upstream: number;
+  /** How many hops to follow towards what depends on them; `Infinity` for all. */
+  downstream: number;
+}
+
+const ASSET_PREFIX = "asset:";
+
+/** Reads `x`, `+x`, `x+`, `2+x+1` or a glob. Throws a `Refusal` when it names nothing. */
+export function parseSelector(estate: Estate, text: string): Selector {
+  // A name may itself look like a selector, so the reading that takes the most of it comes first.
+  const heads = new Set(["", /^\d*\+/.exec(text)?.[0] ?? ""]);
+  const tails = new Set(["", /\+\d*$/.exec(text)?.[0] ?? ""]);
+  const readings = [...heads].flatMap((head) =>
+    [...tails].map((tail) => ({
+      name: text.slice(head.length, text.length - tail.length),
+      upstream: hops(head),
+      downstream: hops(tail),
+    }))
+  );
+  const assets = [...new Set([...estate.writes, ...estate.reads].map(({ asset }) => asset))].sort();
+  for (const { name, ...reach } of readings) {
+    const pipelines = matching(estate.pipelines, name, [equals, matchesGlob]);
+    if (pipelines.length > 0) return { pipelines, assets: [], ...reach };
+  }
+  for (const { name, ...reach } of readings) {
+    const wanted = name.startsWith(ASSET_PREFIX) ? name.slice(ASSET_PREFIX.length) : name;
+    const named = matching(assets, wanted, [equals, holdsPart]);
+    if (named.length > 0) return { pipelines: [], assets: named, ...reach };
+  }
+  const { name } = readings[readings.length - 1];
+  const known = new Set([
+    ...estate.pipelines,
+    ...assets.map((asset) => asset.split("/").at(-1) ?? ""),
+  ]);
+  throw new Refusal(
+    `No pipeline, table or path matches ${JSON.stringify(name)}.${didYouMean(name, known)}`,
+  );
+}
+
+/** The pipeline of a name, in any letter case. Throws a `Refusal` that suggests near names. */
+export function pipelineNamed(pipelines: readonly string[], name: string): string {
+  const found = matching(pipelines, name, [equals]);
+  if (found.length === 1) return found[0];
+  throw new Refusal(`No pipeline is named ${JSON.stringify(name)}.${didYouMean(name, pipelines)}`);
+}
+
+function hops(operator: string): number {
+  return operator === "+" ? Infinity : Number(operator.replace("+", ""));
+}
+
+type Test = (name: string, wanted: string) => boolean;
+
+/** The names that pass the first test that any passes, in any case unless one is exact. */
+function matching(names: readonly string[], wanted: string, tests: readonly Test[]): string[] {
+  if (wanted === "") return [];
+  for (const test of tests) {
+    const passes = (name: string): boolean => test(name.toLowerCase(), wanted.toLowerCase());
+    const found = names.filter(passes);
+    if (found.length > 0) return found.includes(wanted) && test === equals ? [wanted] : found;
+  }
+  return [];
+}
+
+function equals(name: string, wanted: string): boolean {
+  return name === wanted;
+}
+
+/** Whether whole segments of an asset's name match, or its table does without the schema. */
+function holdsPart(asset: string, wanted: string): boolean {
+  const part = wanted.replace(/^\/|\/$/g, "");
+  return matchesGlob(`/${asset}/`, `*/${part}/*`) || matchesGlob(asset, `*.${part}`);
+}
+
+// Going back only to the latest star keeps this quick, where a regular expression would not be.
+function matchesGlob(name: string, glob: string): boolean {
+  let [at, star, resume] = [0, -1, 0];
+  for (let index = 0; index < name.length;) {
+    if (glob[at] === "*") [star, resume] = [at++, index];
+    else if (glob[at] === "?" || glob[at] === name[index]) [at, index] = [at + 1, index + 1];
+    else if (star >= 0) [at, index] = [star + 1, ++resume];
+    else return false;
+  }
+  return !/[^*]/.test(glob.slice(at));
+}

@@ -1,0 +1,201 @@
+// Follows links one way from a selection, nearest first. Each hub is opened once, so the tree grows
+// with the reads and writes that it meets and not with their pairs.
+
+import { append, distinctBy } from "./collections.ts";
+import type { Access, Control, End, Estate, Handoff, Hub, LinkKind } from "./model.ts";
+import type { Selector } from "./selector.ts";
+
+/** Towards what feeds, or towards what depends. */
+export type Direction = "upstream" | "downstream";
+
+/** A node of a lineage tree: a pipeline that is reached, or an asset on the way to some. */
+export type Step = PipelineStep | AssetStep;
+
+/** A pipeline that a trace starts from or reaches. */
+export interface PipelineStep {
+  /** Tells the two kinds of step apart. */
+  type: "pipeline";
+  /** Where the trace enters it. */
+  end: Access;
+  /** The kind of link that leads here; unset at the start, and next to a selected asset. */
+  kind?: LinkKind;
+  /** On a call or wait, its other end. */
+  from?: End;
+  /** On a hand-off, the asset as this end names it. */
+  asset?: string;
+  /** Set when the tree goes on from this pipeline somewhere else. */
+  repeated?: boolean;
+  /** Where the trace goes from here. */
+  next: Step[];
+}
+
+/** An asset that a trace starts from or passes through. */
+export interface AssetStep {
+  /** Tells the two kinds of step apart. */
+  type: "asset";
+  /** Its name. */
+  asset: string;
+  /** What writes it, going downstream, or reads it, going upstream; unset at the start. */
+  by?: Access;
+  /** Set when `next` is a sample, as the tree lists them all somewhere else. */
+  abridged?: boolean;
+  /** What reads it, going downstream, or writes it, going upstream. */
+  next: PipelineStep[];
+}
+
+/** What lies one way from a selection. */
+export interface Trace {
+  /** A tree for each pipeline or asset selected. */
+  roots: Step[];
+  /** Every pipeline in the trees. */
+  pipelines: Set<string>;
+  /** Every read, write, call and wait that the trace passed. */
+  passed: Set<Access | Control>;
+}
+
+/** How many of a hub's tasks are named when it is met again. */
+const SAMPLE = 4;
+
+/**
+ * Traces a selection one way, as far as the selector says. From a pipeline it takes each pipeline
+ * whole. From a table or path it follows the data, task by task and stream by stream.
+ */
+export function trace(estate: Estate, selector: Selector, direction: Direction): Trace {
+  const view = viewOf(estate, direction);
+  const byTask = selector.assets.length > 0;
+  const takeExits = exitsOf(view, byTask);
+  const passed = new Set<Access | Control>();
+  const opened = new Set<Hub>();
+  let frontier: PipelineStep[] = [];
+
+  const reach = (step: Omit<PipelineStep, "type" | "next">): PipelineStep => {
+    const reached: PipelineStep = { type: "pipeline", ...step, next: [] };
+    passed.add(step.end);
+    frontier.push(reached);
+    return reached;
+  };
+  const open = <Item>(hub: Hub, items: readonly Item[], step: AssetStep): readonly Item[] => {
+    const again = opened.has(hub);
+    opened.add(hub);
+    if (again && items.length > SAMPLE) step.abridged = true;
+    return again ? items.slice(0, SAMPLE) : items;
+  };
+  const enter = (far: Hub, step: AssetStep, kind?: LinkKind): void => {
+    for (const end of open(far, far.accesses, step)) {
+      if (!byTask && end.pipeline === step.by?.pipeline) continue;
+      step.next.push(reach({ end, kind, asset: far.asset }));
+    }
+  };
+  const cross = (near: Hub, step: AssetStep, skip: readonly Hub[] = []): AssetStep => {
+    for (const { kind, far } of open(near, view.crossings.get(near) ?? [], step)) {
+      if (!skip.includes(far)) enter(far, step, kind);
+    }
+    return step;
+  };
+  const leave = (step: PipelineStep): void => {
+    const exits = takeExits(step.end);
+    step.repeated = exits === undefined;
+    for (const control of exits?.controls ?? []) {
+      const [from, end] = view.ends(control);
+      passed.add(control);
+      step.next.push(reach({ end, kind: control.kind, from }));
+    }
+    for (const { access } of exits?.data ?? []) passed.add(access);
+    for (const { hub, access: by } of distinctBy(exits?.data ?? [], ({ hub }) => hub)) {
+      const asset = cross(hub, { type: "asset", asset: hub.asset, by, next: [] });
+      if (byTask || asset.abridged || asset.next.length > 0) step.next.push(asset);
+    }
+  };
+
+  const roots: Step[] = selector.pipelines.map((pipeline) => reach({ end: { pipeline } }));
+  const [nearNamed, farNamed] = [view.near, view.far].map((hubs) =>
+    Map.groupBy(byTask ? hubs : [], ({ asset }) => asset)
+  );
+  for (const asset of selector.assets) {
+    const root: AssetStep = { type: "asset", asset, next: [] };
+    const own = farNamed.get(asset) ?? [];
+    for (const hub of own) enter(hub, root);
+    for (const hub of nearNamed.get(asset) ?? []) cross(hub, root, own);
+    roots.push(root);
+  }
+
+  const pipelines = new Set<string>();
+  for (let hops = byTask ? 1 : 0; frontier.length > 0; hops++) {
+    const steps = frontier;
+    frontier = [];
+    for (const step of steps) {
+      pipelines.add(step.end.pipeline);
+      if (hops < selector[direction]) leave(step);
+    }
+  }
+  return { roots, pipelines, passed };
+}
+
+/** The estate as seen going one way: a trace leaves a pipeline by a near hub, and enters by a far one. */
+interface View {
+  downstream: boolean;
+  near: readonly Hub[];
+  far: readonly Hub[];
+  crossings: Map<Hub, { kind: Handoff["kind"]; far: Hub }[]>;
+  controls: readonly Control[];
+  ends(control: Control): [near: End, far: End];
+}
+
+function viewOf({ writes, reads, handoffs, controls }: Estate, direction: Direction): View {
+  const downstream = direction === "downstream";
+  const facing = <T>(from: T, to: T): [T, T] => downstream ? [from, to] : [to, from];
+  const crossings: View["crossings"] = new Map();
+  for (const { kind, write, read } of handoffs) {
+    const [near, far] = facing(writes[write], reads[read]);
+    append(crossings, near, { kind, far });
+  }
+  const [near, far] = facing(writes, reads);
+  return { downstream, near, far, crossings, controls, ends: ({ from, to }) => facing(from, to) };
+}
+
+interface Exit {
+  hub: Hub;
+  access: Access;
+}
+
+/**
+ * Hands out each way on from a pipeline once, given where it was entered; `undefined` when there
+ * were some and all are taken.
+ */
+function exitsOf(
+  view: View,
+  byTask: boolean,
+): (entry: Access) => { controls: Control[]; data: Exit[] } | undefined {
+  const controls = Map.groupBy(view.controls, (control) => view.ends(control)[0].pipeline);
+  const taskOf = ({ pipeline, task }: End): string => JSON.stringify([pipeline, task]);
+  const exits = view.near.flatMap((hub) => hub.accesses.map((access) => ({ hub, access })));
+  const ofTask = Map.groupBy(byTask ? exits : [], ({ access }) => taskOf(access));
+  // What steers a pipeline bears on all it writes; what one task moves bears on that task alone.
+  const ofPipeline = Map.groupBy(
+    exits.filter(({ access }) => !byTask || view.downstream || access.steers),
+    ({ access }) => access.pipeline,
+  );
+  const taken = new Set<Exit | string>();
+  const isNew = (exit: Exit | string): boolean => !taken.has(exit) && Boolean(taken.add(exit));
+
+  return (entry) => {
+    const { pipeline } = entry;
+    const moves = byTask && entry.task !== undefined && !entry.steers;
+    const whole = !(moves && view.downstream);
+    const own = (moves && ofTask.get(taskOf(entry)) || []).filter(({ access }) =>
+      view.downstream ? feeds(entry, access) : feeds(access, entry)
+    );
+    const first = whole && isNew(pipeline);
+    const found = {
+      controls: first && controls.get(pipeline) || [],
+      data: [...own, ...first && ofPipeline.get(pipeline) || []].filter(isNew),
+    };
+    const wereSome = own.length > 0 ||
+      whole && (controls.has(pipeline) || ofPipeline.has(pipeline));
+    return wereSome && found.controls.length + found.data.length === 0 ? undefined : found;
+  };
+}
+
+function feeds({ stream }: Access, { fed_by }: Access): boolean {
+  return stream === undefined || fed_by === undefined || fed_by.includes(stream);
+}
