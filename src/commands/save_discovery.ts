@@ -1,0 +1,67 @@
+import { Buffer } from "node:buffer";
+import { Unreadable } from "../base/errors.ts";
+import { asObject } from "../base/json.ts";
+import { jsonChunks } from "../base/large_json.ts";
+import { asOnlyWriter, type LockedFolder } from "../disk/commit.ts";
+import { FILES } from "../disk/layout.ts";
+import type { DiscoveryReport } from "../graph/discovery.ts";
+import type { GraphDocument } from "../graph/document.ts";
+import { isIntact, stampInsights } from "../insights/stamp.ts";
+import { type FoundInsights, supersede } from "../insights/supersede.ts";
+import type { Inventory } from "../inventory/project.ts";
+import { foundInsights, parseSaved } from "./saved_json.ts";
+
+/** What discover writes. */
+export interface DiscoveryFiles {
+  /** The graphs. */
+  document: GraphDocument;
+  /** Their projection. */
+  inventory: Inventory;
+  /** What else the export holds. */
+  report: DiscoveryReport;
+  /** The text of `profile_report.csv`. */
+  profileCsv: string;
+}
+
+/** What a discover did with the insights that it found in the output folder. */
+export interface InsightsFate {
+  /** They are kept when no graph has changed. */
+  insights: "none" | "kept" | "superseded";
+  /** The path of the file that holds what was displaced. */
+  superseded?: string;
+}
+
+/** Commits a discovery to the output folder, as its only writer. Throws `Refusal`. */
+export function saveDiscovery(outputDir: string, found: DiscoveryFiles): InsightsFate {
+  const { document, inventory, report, profileCsv } = found;
+  return asOnlyWriter(outputDir, (folder) => {
+    const earlier = foundInsights(folder.read(FILES.insights));
+    const stillHold = !(earlier instanceof Uint8Array) && isIntact(earlier) &&
+      earlier.source_graphs_sha256 === document.document_sha256;
+    const insights = stillHold ? stampInsights(earlier, inventory) : undefined;
+    const [superseded] = folder.commit({
+      files: {
+        [FILES.graphs]: jsonChunks(document),
+        [FILES.inventory]: jsonChunks({ ...inventory, insights }),
+        [FILES.profile]: [profileCsv],
+        [FILES.report]: jsonChunks(report),
+        ...earlier !== undefined && { [FILES.insights]: insights ? jsonChunks(insights) : null },
+      },
+      superseded: supersede([earlier, copyInInventory(folder)], insights),
+    });
+    const fate = insights ? "kept" : superseded ? "superseded" : "none";
+    return superseded ? { insights: fate, superseded } : { insights: fate };
+  });
+}
+
+const ENDS_WITHOUT_INSIGHTS = /\n {2}"source_graphs_sha256": "\w+"\n\}\n$/;
+
+// The inventory's copy is the only one once the file is lost, and may have been edited by hand.
+function copyInInventory(folder: LockedFolder): FoundInsights | undefined {
+  if (ENDS_WITHOUT_INSIGHTS.test(folder.tail(FILES.inventory) ?? "")) return undefined;
+  const bytes = folder.read(FILES.inventory);
+  const inventory = parseSaved(bytes);
+  if (!bytes || !(inventory instanceof Unreadable)) return asObject(inventory).insights;
+  const start = Buffer.from(bytes).indexOf('\n  "insights":');
+  return start < 0 ? undefined : bytes.subarray(start);
+}

@@ -1,0 +1,134 @@
+import { fstatSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
+import type { Dirent, Stats } from "node:fs";
+import { dirname, sep } from "node:path";
+import { Refusal, Unreadable } from "../base/errors.ts";
+import { compareText } from "../base/names.ts";
+import type { SourceFile } from "../base/source_file.ts";
+import { checkEntryCount, checkFileSize, checkTotalSize, type Limits } from "./limits.ts";
+import { causeOf, codeOf, isWithin, withOpen } from "./system.ts";
+
+/** The folders that tools make: some by name, and a virtual environment by the file it holds. */
+export const PASSED_OVER: { folders: ReadonlySet<string>; marker: string } = {
+  folders: new Set([".git", "node_modules", "__pycache__", "__MACOSX"]),
+  marker: "pyvenv.cfg",
+};
+
+/** Where a walk may not go. */
+export interface Bounds {
+  /** The real path of a folder that no link may leave. */
+  root?: string;
+  /** Whether a real path is plumbline's own output. */
+  isOwn(real: string): boolean;
+  /** How much may be listed and read. */
+  limits: Limits;
+}
+
+/** Something met on the walk: its path as listed, and where it really is. */
+interface Place {
+  path: string;
+  real: string;
+}
+
+/** Every file below a folder, which is given by its real path. */
+export function listFolder(top: string, { root, isOwn, limits }: Bounds): SourceFile[] {
+  const files: SourceFile[] = [];
+  const folders: Place[] = [];
+  const links: Place[] = [];
+  const followed = new Set<string>();
+  const readerOf = fileReader(limits);
+  let seen = 0;
+
+  const fail = (path: string, cause: string): void => {
+    const read = (): never => {
+      throw new Unreadable(cause);
+    };
+    files.push({ path, read });
+  };
+
+  const meet = (place: Place, kind: Dirent | Stats): void => {
+    if (isOwn(place.real)) return;
+    if (kind.isFile()) files.push({ path: place.path, read: readerOf(place.real) });
+    else if (kind.isDirectory()) folders.push({ ...place, path: `${place.path}/` });
+    else if (kind.isSymbolicLink()) links.push(place);
+    else fail(place.path, "a pipe, socket or device, not an ordinary file");
+  };
+
+  const enter = ({ path, real }: Place): void => {
+    const entries = readdirSync(real, { withFileTypes: true });
+    if (path !== "" && entries.some(({ name }) => name === PASSED_OVER.marker)) return;
+    checkEntryCount(seen += entries.length, limits);
+    const prefix = real.endsWith(sep) ? real : real + sep;
+    for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
+      if (PASSED_OVER.folders.has(entry.name)) continue;
+      meet({ path: path + entry.name, real: prefix + entry.name }, entry);
+    }
+  };
+
+  const follow = ({ path, real: link }: Place): void => {
+    const real = realpathSync(link);
+    if (root !== undefined && !isWithin(root, real)) {
+      return fail(path, "a link that leaves the root folder");
+    }
+    const stats = statSync(real);
+    if (stats.isDirectory()) {
+      // Each link is followed once, so that links between folders cannot multiply the walk.
+      if (followed.has(link) || isWithin(real, dirname(link)) || isWithin(real, top)) {
+        return fail(path, "a link that leads back to a folder already listed");
+      }
+      followed.add(link);
+    }
+    meet({ path, real }, stats);
+  };
+
+  const guarded = (step: (place: Place) => void, place: Place): void => {
+    try {
+      step(place);
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      fail(place.path, codeOf(error) === "ENOENT" ? "a link that leads nowhere" : causeOf(error));
+    }
+  };
+  const enterWaiting = (): void => {
+    for (const folder of folders) guarded(enter, folder);
+    folders.length = 0;
+  };
+
+  enter({ path: "", real: top });
+  enterWaiting();
+  // Links wait for the real folders, so that each is first met under its own path.
+  for (const link of links) {
+    guarded(follow, link);
+    enterWaiting();
+  }
+  return files;
+}
+
+/** Makes the `read` of each file of one export, which together keep to the limits. */
+export function fileReader(limits: Limits): (real: string) => () => Uint8Array {
+  // Nearly every file fits, and is then read without a call to ask its size.
+  const slab = new Uint8Array(Math.min(2 ** 20, limits.fileBytes + 1));
+  const readAll = (descriptor: number): Uint8Array => {
+    for (let size = 0; size < slab.length;) {
+      const more = readSync(descriptor, slab, size, slab.length - size, size);
+      if (more === 0) return slab.slice(0, size);
+      size += more;
+    }
+    checkFileSize(fstatSync(descriptor).size, limits);
+    return readFileSync(descriptor);
+  };
+  let total = 0;
+  return (real) => {
+    let counted = 0;
+    return () => {
+      let bytes: Uint8Array;
+      try {
+        bytes = withOpen(real, readAll);
+      } catch (error) {
+        throw error instanceof Unreadable ? error : new Unreadable(causeOf(error));
+      }
+      checkTotalSize(total += bytes.length - counted, limits);
+      counted = bytes.length;
+      return bytes;
+    };
+  };
+}

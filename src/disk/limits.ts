@@ -1,0 +1,43 @@
+import { Refusal, Unreadable } from "../base/errors.ts";
+import { grouped } from "../base/names.ts";
+
+/** How much of an export is read. */
+export interface Limits {
+  /** The size of one file. */
+  fileBytes: number;
+  /** The size of all files read, of a zip, and of what a zip unpacks to. */
+  totalBytes: number;
+  /** The number of files and folders. */
+  entries: number;
+}
+
+const MIB = 2 ** 20;
+
+/** Far above real use: 10,000 pipelines are about 20,000 files and 50 MiB. */
+export const LIMITS: Limits = { fileBytes: 256 * MIB, totalBytes: 1024 * MIB, entries: 500_000 };
+
+/** Throws `Unreadable` for a file that is too large. */
+export function checkFileSize(bytes: number, { fileBytes }: Limits): void {
+  if (bytes <= fileBytes) return;
+  throw new Unreadable(`larger than the limit of ${inMebibytes(fileBytes)} for one file`);
+}
+
+/** Refuses an export that is too large. */
+export function checkTotalSize(bytes: number, { totalBytes }: Limits): void {
+  if (bytes > totalBytes) throw overLimit(inMebibytes(totalBytes));
+}
+
+/** Refuses an export of too many files. */
+export function checkEntryCount(count: number, { entries }: Limits): void {
+  if (count > entries) throw overLimit(`${grouped(entries)} files`);
+}
+
+function overLimit(limit: string): Refusal {
+  return new Refusal(
+    `--source-dir holds more than the limit of ${limit}. Point it at the export alone.`,
+  );
+}
+
+function inMebibytes(bytes: number): string {
+  return `${grouped(Math.ceil(bytes / MIB))} MiB`;
+}

@@ -1,0 +1,76 @@
+import { existsSync, readFileSync, type Stats, statSync } from "node:fs";
+import { basename, sep } from "node:path";
+import { Refusal } from "../base/errors.ts";
+import { compareText } from "../base/names.ts";
+import type { SourceFile } from "../base/source_file.ts";
+import { fileReader, listFolder, PASSED_OVER } from "./folder.ts";
+import { holdsOutput, isOwnPath } from "./layout.ts";
+import { checkTotalSize, LIMITS, type Limits } from "./limits.ts";
+import { causeOf, isWithin, realPath } from "./system.ts";
+import { listZip } from "./zip.ts";
+
+/** What {@link listSource} must keep away from. */
+export interface SourceOptions {
+  /** The output folder, whose own files are never input. */
+  outputDir?: string;
+  /** A folder that no path or link may leave. */
+  root?: string;
+  /** Limits other than the usual ones. */
+  limits?: Limits;
+}
+
+/**
+ * The files of a folder, of a zip, or one file, sorted by path. A folder that cannot be entered is
+ * listed with a slash at its end. Throws `Refusal`, and so does a `read()` that passes a limit on
+ * the whole export.
+ */
+export function listSource(path: string, options: SourceOptions = {}): SourceFile[] {
+  const { limits = LIMITS } = options;
+  const real = realPath(path);
+  const root = options.root === undefined ? undefined : realPath(options.root);
+  const isOwn = ownFileTest(options.outputDir);
+  const refuse = (why: string): never => {
+    throw new Refusal(`Cannot read --source-dir ${JSON.stringify(path)}: ${why}.`);
+  };
+  const attempt = <Result>(call: () => Result): Result => {
+    try {
+      return call();
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      return refuse(causeOf(error));
+    }
+  };
+  if (root !== undefined && !isWithin(root, real)) refuse("it lies outside the root folder");
+  const stats: Stats = attempt(() => statSync(path));
+  if (isOwn(real)) refuse("it is plumbline's own output, not an export");
+  if (stats.isDirectory()) return byPath(attempt(() => listFolder(real, { root, isOwn, limits })));
+  if (!stats.isFile()) refuse("it is neither a folder nor an ordinary file");
+  if (!/\.zip$/i.test(path)) return [{ path: basename(path), read: fileReader(limits)(real) }];
+  checkTotalSize(stats.size, limits);
+  return byPath(withoutClutter(listZip(attempt(() => readFileSync(real)), limits, refuse)));
+}
+
+function ownFileTest(outputDir: string | undefined): (real: string) => boolean {
+  const slashed = (path: string): string => sep === "/" ? path : path.replaceAll(sep, "/");
+  const given = outputDir === undefined ? undefined : `${slashed(realPath(outputDir))}/`;
+  const isOutput = (folder: string): boolean =>
+    folder === given || holdsOutput((below) => existsSync(folder + below));
+  return (real) => isOwnPath(slashed(real), isOutput);
+}
+
+// A zip is held to the same rules as the folder that it was made from.
+function withoutClutter(files: SourceFile[]): SourceFile[] {
+  const paths = new Set(files.map(({ path }) => path));
+  const isOutput = (folder: string): boolean => holdsOutput((below) => paths.has(folder + below));
+  const isEntered = (path: string): boolean => {
+    let folder = "";
+    return path.split("/").slice(0, -1).every((name) =>
+      !PASSED_OVER.folders.has(name) && !paths.has(`${folder += `${name}/`}${PASSED_OVER.marker}`)
+    );
+  };
+  return files.filter(({ path }) => isEntered(path) && !isOwnPath(path, isOutput));
+}
+
+function byPath(files: SourceFile[]): SourceFile[] {
+  return files.sort((a, b) => compareText(a.path, b.path));
+}

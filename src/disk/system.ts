@@ -1,0 +1,110 @@
+// What the rest of this folder needs from the file system, beyond `node:fs` as it comes.
+
+import { closeSync, fsyncSync, openSync, realpathSync, writeFileSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import process from "node:process";
+
+const CAUSES = new Map([
+  ["EACCES", "permission denied"],
+  ["EPERM", "permission denied"],
+  ["ENOENT", "it does not exist"],
+  ["ENOTDIR", "part of the path is a file, not a folder"],
+  ["EEXIST", "a file is in the way"],
+  ["EISDIR", "it is a folder"],
+  ["ELOOP", "its links go round in a circle"],
+  ["ENAMETOOLONG", "the path is too long"],
+  ["ENOSPC", "the disk is full"],
+  ["EDQUOT", "the disk quota is used up"],
+  ["EFBIG", "the file is larger than the system allows"],
+  ["EROFS", "the disk is read-only"],
+  ["EIO", "the disk reported an error"],
+  ["EBUSY", "another program is using it"],
+]);
+
+/** The code of a failed system call, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** Why a system call failed, in plain words and without its path. */
+export function causeOf(error: unknown): string {
+  const code = codeOf(error) ?? (error as Error).name;
+  return CAUSES.get(code) ?? `the system refused (${code})`;
+}
+
+/** The result of a call, or `undefined` when the path it was given leads nowhere. */
+export function unlessMissing<Result>(call: () => Result): Result | undefined {
+  try {
+    return call();
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+/** The absolute path with every link resolved, as far as the path exists. */
+export function realPath(path: string): string {
+  const absolute = resolve(path);
+  try {
+    return realpathSync(absolute);
+  } catch {
+    const parent = dirname(absolute);
+    return parent === absolute ? absolute : join(realPath(parent), basename(absolute));
+  }
+}
+
+/** Whether a real path is a folder's, or lies below it. */
+export function isWithin(folder: string, path: string): boolean {
+  const below = relative(folder, path);
+  return below.split(sep)[0] !== ".." && !isAbsolute(below);
+}
+
+/** Runs a function on an open file, and closes it. */
+export function withOpen<Result>(path: string, use: (descriptor: number) => Result): Result {
+  return closing(openSync(path, "r"), use);
+}
+
+function closing<Result>(descriptor: number, use: (descriptor: number) => Result): Result {
+  try {
+    return use(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** What a file is written from: text in pieces, or bytes. */
+export type Content = Iterable<string> | Uint8Array;
+
+const BATCH_LENGTH = 2 ** 18;
+
+/** Writes content to an open file, many pieces at a time. */
+export function writeContent(descriptor: number, content: Content): void {
+  if (content instanceof Uint8Array) return writeFileSync(descriptor, content);
+  let batch = "";
+  for (const chunk of content) {
+    batch += chunk;
+    if (batch.length < BATCH_LENGTH) continue;
+    writeFileSync(descriptor, batch);
+    batch = "";
+  }
+  writeFileSync(descriptor, batch);
+}
+
+/** Creates a file, never through a link, and returns once the disk holds it. */
+export function createDurably(path: string, content: Content, mode?: number): void {
+  closing(openSync(path, "wx", mode), (descriptor) => {
+    writeContent(descriptor, content);
+    fsyncSync(descriptor);
+  });
+}
+
+/** Returns once the disk holds a folder's list of names, on systems that can be asked. */
+export function syncFolder(path: string): void {
+  if (process.platform === "win32") return;
+  try {
+    withOpen(path, fsyncSync);
+  } catch (error) {
+    // Network and virtual-machine mounts often cannot sync a folder.
+    if (codeOf(error) !== "EINVAL" && codeOf(error) !== "ENOTSUP") throw error;
+  }
+}

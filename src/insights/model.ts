@@ -1,0 +1,116 @@
+// What an agent or a person has concluded about an estate. plumbline only checks and records it.
+
+/** Insights as they are authored. */
+export interface Insights {
+  /** What the estate is for. */
+  overview?: string;
+  /** How the estate as a whole should move. */
+  system_recommendation?: SystemRecommendation;
+  /** At most one insight for each listed pipeline. */
+  pipeline_insights?: PipelineInsight[];
+  /** How pipelines bear on each other. */
+  pipeline_relationships?: PipelineRelationship[];
+  /** The `source_graphs_sha256` of the inventory that was read. It is checked, not stored. */
+  authored_against?: string;
+}
+
+/** Insights as they are recorded: the content of `agentic_insights.json`. */
+export interface StampedInsights extends Omit<Insights, "authored_against"> {
+  /** The version of this format. */
+  schema_version: "1";
+  /** The hash of the inventory without its insights. */
+  inventory_sha256: string;
+  /** The hash of the graphs; unset only beside an inventory that has none. */
+  source_graphs_sha256?: string;
+  /** The hash of all the other keys. */
+  agentic_insights_sha256: string;
+}
+
+/** How the estate as a whole should move. */
+export interface SystemRecommendation {
+  /** The recommendation in a sentence. */
+  headline: string;
+  /** One to four patterns, best first. */
+  recommended_patterns: RecommendedPattern[];
+  /** What follows from it for the pipelines. */
+  cascade?: string[];
+  /** What the choice between the patterns turns on. */
+  decision_driver?: string;
+}
+
+/** What one pipeline is for, and how it should move. */
+export interface PipelineInsight {
+  /** The name of a listed pipeline. */
+  pipeline: string;
+  /** A short name for its shape. */
+  pattern_name?: string;
+  /** What it achieves for its owners. */
+  intent?: string;
+  /** What it would be on Databricks. */
+  databricks_pattern?: string;
+  /** One to four patterns, best first. */
+  recommended_patterns?: RecommendedPattern[];
+  /** What whoever converts it should know. */
+  conversion_notes?: string[];
+  /** What goes wrong if this is overlooked. */
+  risk_if_ignored?: string;
+}
+
+/** How far a Databricks feature has been released. */
+export type ReleaseState = "ga" | "public_preview" | "private_preview" | "beta" | "unknown";
+
+/** A way to build something on Databricks. */
+export interface RecommendedPattern {
+  /** Its name. */
+  pattern: string;
+  /** Why it suits this case. */
+  fit: string;
+  /** Whether it replaces the design with a simpler one, rather than porting it. */
+  simplification_pattern: boolean;
+  /** How far the feature is released. A simplification needs it. */
+  release_state?: ReleaseState;
+  /** Where that is stated. A preview or beta needs it. */
+  release_state_source?: string;
+}
+
+/** How one pipeline bears on another. */
+export interface PipelineRelationship {
+  /** The caller, or the one that comes first. */
+  from_pipeline: string;
+  /** The one called, or the one that follows. */
+  to_pipeline: string;
+  /** What joins them. */
+  lineage_edge: InsightEdge;
+  /** The relationship in words. */
+  relationship_summary?: string;
+  /** What it would be on Databricks. */
+  databricks_pattern?: string;
+  /** What goes wrong if this is overlooked. */
+  risk_if_ignored?: string;
+}
+
+/** What joins two pipelines: a call that the export proves, or something the author infers. */
+export interface InsightEdge {
+  /** Whether it is proven or inferred. */
+  edge_type: "control" | "inferred";
+  /** A call's `via_task_key`; for an inference, what the two share. */
+  edge_identity: string;
+  /** What an inference rests on. A call has none. */
+  evidence?: string;
+  /** How sure an inference is. A call has none. */
+  confidence?: "high" | "medium" | "low";
+}
+
+/** A reason why insights cannot be recorded. */
+export interface Violation {
+  /** What is at fault; `output` is the folder itself. */
+  document: "insights" | "inventory" | "graphs" | "output";
+  /** Where, as in `pipeline_insights[2].pipeline`; empty for the whole document. */
+  path: string;
+  /** What is wrong, and how to fix it. */
+  message: string;
+  /** The line at which a file stops being JSON. */
+  line?: number;
+  /** The column at which a file stops being JSON. */
+  column?: number;
+}

@@ -1,0 +1,40 @@
+import { hashJson } from "../base/hash.ts";
+import { isObject } from "../base/json.ts";
+import type { Insights, StampedInsights } from "./model.ts";
+
+/** The keys that enrich adds, and that an author may not. */
+export const STAMP_KEYS: readonly string[] = [
+  "schema_version",
+  "inventory_sha256",
+  "source_graphs_sha256",
+  "agentic_insights_sha256",
+];
+
+/** Binds valid insights to an inventory, which is given without any insights. */
+export function stampInsights(
+  insights: Insights,
+  inventory: { source_graphs_sha256?: string },
+): StampedInsights {
+  const content = {
+    schema_version: "1" as const,
+    ...authoredForm(insights),
+    inventory_sha256: hashJson(inventory),
+    source_graphs_sha256: inventory.source_graphs_sha256,
+  };
+  return { ...content, agentic_insights_sha256: hashJson(content) };
+}
+
+/** Insights without their stamps or `authored_against`, as enrich would take them again. */
+export function authoredForm(insights: object): Insights {
+  return Object.fromEntries(
+    Object.entries(insights)
+      .filter(([key]) => key !== "authored_against" && !STAMP_KEYS.includes(key)),
+  );
+}
+
+/** Whether parsed JSON is stamped insights that have not changed since enrich wrote them. */
+export function isIntact(json: unknown): json is StampedInsights {
+  if (!isObject(json) || json.schema_version !== "1") return false;
+  const { agentic_insights_sha256, ...content } = json;
+  return hashJson(content) === agentic_insights_sha256;
+}
