@@ -1,0 +1,101 @@
+// Motifs that load only what changed: a mark is looked up, bounds a Copy, and is then moved.
+
+import { asObject } from "../../../base/json.ts";
+import {
+  after,
+  is,
+  type Match,
+  names,
+  type Pipeline,
+  PROCEDURES,
+  QUERIES,
+  type Step,
+  variableOf,
+} from "./steps.ts";
+import { carried, route, selectionOf, textIn, trace } from "./values.ts";
+
+const isQuery = is(...QUERIES);
+
+const CHANGE_TRACKING = /\bCHANGETABLE\b|\bCHANGE_TRACKING_|\bSYS_CHANGE_VERSION\b|\bfn_cdc_get_/i;
+const MARK_NAME =
+  /water.?mark|high.?water|change.?tracking|last.?(load|run|modif|sync|cop[iy]|extract)/i;
+const CLOCK = /\bTriggerTime\b|\butcNow\(/i;
+// A gallery template leaves its query to whoever deploys it.
+const LEFT_TO_DEPLOYMENT = /^\[parameters\(/m;
+
+// `>`, `<=`, BETWEEN or their spellings in OData, SAP and MongoDB, then a reference in the same term.
+const BOUND =
+  /(?:(?<!<)>|<(?!>)|\b(?:between|[gl](?:e|te?))\b)=?(?:(?!\b(?:and|or)\b)[^<>=]){0,100}?\b(?:activity|variables)\(\s*'([^']*)'/gi;
+
+/** Watermark Lookups, a Copy bounded by them, and a procedure that moves the mark. */
+export function watermarkLoad(copy: Step, pipeline: Pipeline): Match | undefined {
+  const load = incrementalLoad(copy, pipeline);
+  return load && !tracksChanges(load) ? load : undefined;
+}
+
+/** The same, where the mark is a version of SQL Server's change tracking. */
+export function changeTracking(copy: Step, pipeline: Pipeline): Match | undefined {
+  const load = incrementalLoad(copy, pipeline);
+  if (!load || !tracksChanges(load)) return undefined;
+  return { ...load, notes: [...load.notes, "The mark is a SQL Server change version."] };
+}
+
+function tracksChanges({ members }: Match): boolean {
+  return members.some(({ settings }) => CHANGE_TRACKING.test(textIn(settings)));
+}
+
+function incrementalLoad(copy: Step, pipeline: Pipeline): Match | undefined {
+  const traced = route(trace(selectionOf(copy), copy, pipeline), isQuery);
+  const isHidden = traced.length === 0 && LEFT_TO_DEPLOYMENT.test(textIn(copy.settings.source));
+  const feed = isHidden ? copy.waitsFor.filter(isQuery) : traced;
+  const marks = feed.filter(isQuery);
+  if (marks.length === 0) return undefined;
+  if (!marks.some(speaksOfMark) && !isBounded(copy, feed, pipeline)) return undefined;
+  const mover = after(copy).find((step) => canWrite(step) && movesMark(step, copy, feed, pipeline));
+  return mover && {
+    members: [...feed, copy, mover],
+    notes: [
+      isHidden
+        ? `${names(copy)} waits for ${names(marks)}; its query is left to a template parameter.`
+        : `${names(copy)} selects its rows by the output of ${names(marks)}.`,
+      `${names(mover)} then moves the mark.`,
+    ],
+    reader: copy,
+  };
+}
+
+function isBounded(copy: Step, feed: Step[], pipeline: Pipeline): boolean {
+  const selection = selectionOf(copy);
+  const text = textIn([selection, ...feed.map((step) => carried(step) ?? "")]);
+  if (CHANGE_TRACKING.test(text)) return true;
+  const { modifiedDatetimeStart, listAfter } = asObject(selection.storeSettings);
+  const starts = { modifiedDatetimeStart, listAfter, baseRequestId: selection.baseRequestId };
+  if (trace(starts, copy, pipeline).some(isQuery)) return true;
+  const bounds = new Set(Array.from(text.matchAll(BOUND), ([, name]) => name.toLowerCase()));
+  return feed.some((step) => bounds.has(variableOf(step) ?? step.node.task_key.toLowerCase()));
+}
+
+function speaksOfMark({ node, settings }: Step): boolean {
+  return MARK_NAME.test(`${node.task_key}\n${textIn(settings)}`);
+}
+
+// Before there was a Script activity, people ran their UPDATE in a Lookup.
+function canWrite(step: Step): boolean {
+  if (PROCEDURES.includes(step.type)) return true;
+  if (!isQuery(step)) return false;
+  return Boolean(asObject(step.settings.source).sqlReaderStoredProcedureName) ||
+    /\b(update|insert|merge|exec(ute)?|call)\b/i.test(textIn(step.settings));
+}
+
+// It says so, rewrites the table that the mark came from, or is handed the Copy's upper bound.
+function movesMark(step: Step, copy: Step, feed: Step[], pipeline: Pipeline): boolean {
+  const isMarkTable = (identity: string | null): boolean =>
+    identity !== null &&
+    feed.some(({ node }) => node.data_reads.some((read) => read.identity === identity));
+  const isBound = (given: Step): boolean =>
+    feed.includes(given) || (isQuery(given) && /\bmax\s*\(/i.test(textIn(given.settings)));
+  return speaksOfMark(step) ||
+    step.node.data_writes.some(({ identity }) => isMarkTable(identity)) ||
+    trace(step.settings, step, pipeline).some(isBound) ||
+    (CLOCK.test(textIn(step.settings)) && CLOCK.test(textIn(selectionOf(copy))));
+}

@@ -1,0 +1,117 @@
+// Motifs in which a result drives a ForEach, an IfCondition or an Until.
+
+import { asObject, type Json } from "../../../base/json.ts";
+import { referencesIn } from "../expression/references.ts";
+import { inside, is, type Match, names, type Pipeline, type Step, variableOf } from "./steps.ts";
+import { carried, route, selectionOf, textIn, trace } from "./values.ts";
+
+const isLookup = is("Lookup");
+const isMetadata = is("GetMetadata");
+
+/** A Lookup feeds a ForEach that copies. */
+export function bulkCopy(loop: Step, pipeline: Pipeline): Match | undefined {
+  const copies = inside(loop).filter(is("Copy"));
+  const match = loopOver(isLookup, loop, copies, pipeline);
+  return match && { ...match, reader: copies[0] };
+}
+
+/** A Lookup feeds a ForEach that calls a pipeline. */
+export function parentChild(loop: Step, pipeline: Pipeline): Match | undefined {
+  return loopOver(isLookup, loop, inside(loop).filter(is("ExecutePipeline")), pipeline);
+}
+
+/** GetMetadata lists files, a ForEach copies them, and perhaps a Delete clears them away. */
+export function landingZone(loop: Step, pipeline: Pipeline): Match | undefined {
+  const body = inside(loop);
+  const copies = body.filter(is("Copy"));
+  const match = loopOver(isMetadata, loop, copies, pipeline);
+  if (!match) return undefined;
+  const { members, notes } = match;
+  if (!/childItems/i.test(textIn([loop.settings, ...members.map((step) => carried(step) ?? "")]))) {
+    return undefined;
+  }
+  const deletes = [...body, ...loop.leadsTo].filter(is("Delete"));
+  if (deletes.length > 0) notes.push(`Files are removed by ${names(deletes)}.`);
+  return { members: members.concat(deletes), notes, reader: copies[0] };
+}
+
+function loopOver(
+  isOrigin: (step: Step) => boolean,
+  loop: Step,
+  work: Step[],
+  pipeline: Pipeline,
+): Match | undefined {
+  if (work.length === 0) return undefined;
+  const feed = route(trace(loop.settings.items, loop, pipeline), isOrigin);
+  if (!feed.some(isOrigin)) return undefined;
+  return {
+    members: [...feed, loop, ...work],
+    notes: [
+      `${names(loop)} loops over the output of ${describeRoute(feed, isOrigin)}.`,
+      `Each item runs ${names(work)}.`,
+    ],
+  };
+}
+
+/** An IfCondition tests a GetMetadata result. */
+export function existenceCheck(test: Step, pipeline: Pipeline): Match | undefined {
+  const feed = route(trace(test.settings.expression, test, pipeline), isMetadata);
+  const reader = feed.find(isMetadata);
+  return reader && {
+    members: [...feed, test],
+    notes: [`${names(test)} tests the output of ${describeRoute(feed, isMetadata)}.`],
+    reader,
+  };
+}
+
+function describeRoute(feed: Step[], isOrigin: (step: Step) => boolean): string {
+  const between = feed.filter((step) => !isOrigin(step));
+  return names(feed.filter(isOrigin)) + (between.length > 0 ? `, through ${names(between)}` : "");
+}
+
+/** An Until's request reads a variable that its body advances. One that only polls does not. */
+export function pagination(loop: Step): Match | undefined {
+  const body = inside(loop);
+  const setters = body.filter(is("SetVariable"));
+  const advanced = new Set(setters.map(variableOf));
+  for (const fetch of body) {
+    const cursors = new Set(pageVariables(fetch).filter((name) => advanced.has(name)));
+    if (cursors.size === 0) continue;
+    const movers = setters.filter((step) => cursors.has(variableOf(step) ?? ""));
+    // ADF forbids `x = x + 1`, so a counter passes through a second variable.
+    const { variables } = referencesIn(movers.map(({ settings }) => settings));
+    const helpers = setters.filter((step) => variables.has(variableOf(step) ?? ""));
+    return {
+      members: [loop, fetch, ...movers, ...helpers],
+      notes: [
+        `${names(loop)} repeats ${names(fetch)}.`,
+        `Its request reads a variable that is advanced by ${names(movers)}.`,
+      ],
+      reader: fetch,
+    };
+  }
+  return undefined;
+}
+
+const WEB_SOURCE = /^(Rest|Http|OData)(Source|ReadSettings?)$/m;
+const PAGE_NAME = /page|next.?(link|url)|cursor|continuation/;
+const CREDENTIAL_NAME = /auth|bearer|(access|refresh|api).?(token|key)/i;
+
+function pageVariables(step: Step): string[] {
+  const variables = [...referencesIn(requestOf(step)).variables];
+  // What a child pipeline fetches cannot be seen from here, so its argument must say so.
+  return step.type === "ExecutePipeline"
+    ? variables.filter((name) => PAGE_NAME.test(name))
+    : variables.filter((name) => !CREDENTIAL_NAME.test(name));
+}
+
+function requestOf(step: Step): Json | undefined {
+  const { type, settings } = step;
+  const { url, functionName, body, headers, source, parameters } = settings;
+  if (type === "ExecutePipeline") return parameters;
+  if (type === "WebActivity" || type === "AzureFunctionActivity") {
+    const plain = Object.entries(asObject(headers)).filter(([key]) => !CREDENTIAL_NAME.test(key));
+    return { url, functionName, body, headers: Object.fromEntries(plain) };
+  }
+  return WEB_SOURCE.test(textIn(source)) ? selectionOf(step) : undefined;
+}

@@ -1,0 +1,76 @@
+// The motif of web calls that tell someone how an activity ended.
+
+import { asString } from "../../../base/json.ts";
+import {
+  inOrder,
+  is,
+  type Match,
+  names,
+  onlyOnFailure,
+  type Pipeline,
+  reach,
+  type Step,
+  WEB_CALLS,
+} from "./steps.ts";
+import { carried, textIn, trace } from "./values.ts";
+
+const isWebCall = is(...WEB_CALLS);
+
+const SIGN_IN_OR_ADMIN = /\/(oauth2?|token|login)\b|\bvault\.azure\.net|\bmanagement\.azure\.com/i;
+const MESSAGE_NAME = /notif|alert|(send|success|fail|error).{0,20}(mail|message)|teams|slack/i;
+const MESSAGE_URL = /notif|alert|sendmail|webhook\.office\.com|hooks\.slack\.com|pagerduty/i;
+// An activity's status, error or counts, the pipeline's own name, or an outcome in words.
+const OUTCOME = [
+  /'\s*\)\??\.(error|status)\b/i,
+  /\.output\??\.(errors|rows(Copied|Read)|(data|files)Written|executionDetails)\b/i,
+  /\bpipeline\(\)\.Pipeline\b/i,
+  /\b(succe(ss|eded|ssful(ly)?)|fail(ed|ure)|completed|finished)\b/i,
+];
+
+/** The web calls that report on the same activities, with those activities. */
+export function notifications(pipeline: Pipeline): Match[] {
+  const matches = new Map<string, Match>();
+  for (const call of pipeline.steps.filter(isWebCall)) {
+    if (isErrand(call)) continue;
+    const trail = trace(call.settings.body, call, pipeline);
+    const evidence = reportIn(call, trail);
+    const subjects = evidence ? subjectsOf(call, trail) : [];
+    if (subjects.length === 0) continue;
+    const key = subjects.map(({ position }) => position).join();
+    const match = matches.get(key) ?? { members: [...subjects], notes: [] };
+    match.members.push(call);
+    match.notes.push(`${names(call)} reports on ${names(subjects)}: ${evidence}.`);
+    matches.set(key, match);
+  }
+  return [...matches.values()];
+}
+
+// A call that fetches something, signs in, or operates an Azure resource tells nobody anything.
+function isErrand({ settings: { method, url } }: Step): boolean {
+  return /^(GET|DELETE)$/i.test(asString(method) ?? "") || SIGN_IN_OR_ADMIN.test(textIn(url));
+}
+
+function followsFailure({ node }: Step): boolean {
+  return node.dependencies.some(({ conditions }) => onlyOnFailure(conditions));
+}
+
+function reportIn(call: Step, trail: Step[]): string | undefined {
+  if (followsFailure(call)) return "it is sent on failure";
+  const { node, settings } = call;
+  const body = textIn([settings.body ?? "", ...trail.map((step) => carried(step) ?? "")]);
+  if (OUTCOME.some((sign) => sign.test(body))) return "its body tells of the run";
+  if (MESSAGE_NAME.test(node.task_key) || MESSAGE_URL.test(textIn(settings.url))) {
+    return "its name or address is that of a message";
+  }
+  return undefined;
+}
+
+// The work it waits for, past the steps that only prepare the message; else the work it quotes.
+function subjectsOf(call: Step, trail: Step[]): Step[] {
+  const prepares = (step: Step): boolean =>
+    carried(step) !== undefined || step.type === "Wait" || (isWebCall(step) && isErrand(step));
+  if (followsFailure(call)) return inOrder(call.waitsFor);
+  const awaited = reach(call.waitsFor, (step) => prepares(step) ? step.waitsFor : [])
+    .filter((step) => !prepares(step));
+  return inOrder(awaited.length > 0 ? awaited : trail.filter((step) => !prepares(step)));
+}

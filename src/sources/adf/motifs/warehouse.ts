@@ -1,0 +1,98 @@
+// Motifs in which a Copy stages rows for a later step of a warehouse load.
+
+import type { DataAsset } from "../../../asset/asset.ts";
+import { storeUri } from "../../../asset/store.ts";
+import { render } from "../../../asset/template.ts";
+import { asObject, asString, type JsonObject } from "../../../base/json.ts";
+import {
+  after,
+  before,
+  is,
+  type Match,
+  names,
+  type Pipeline,
+  PROCEDURES,
+  type Step,
+} from "./steps.ts";
+import { textIn } from "./values.ts";
+
+/** A staged, PolyBase or COPY-statement load, then a procedure in the database it loaded. */
+export function stagedLoad(copy: Step): Match | undefined {
+  const { allowPolyBase, allowCopyCommand } = asObject(copy.settings.sink);
+  const method = [
+    { on: allowPolyBase, words: "with PolyBase" },
+    { on: allowCopyCommand, words: "with the COPY statement" },
+    { on: copy.settings.enableStaging, words: "through a staging store" },
+  ].find(({ on }) => on === true);
+  if (!method) return undefined;
+  const loaded = storeUri(copy.node.data_writes[0]?.properties?.store);
+  const procedure = after(copy).filter(is(...PROCEDURES)).find((step) => {
+    const runsIn = storeUri(step.node.properties?.opaque?.[0]?.store);
+    return loaded && runsIn ? loaded === runsIn : step.waitsFor.includes(copy);
+  });
+  return procedure && {
+    members: [copy, procedure],
+    notes: [`${names(copy)} loads ${method.words}.`, `${names(procedure)} runs once it has.`],
+    reader: copy,
+  };
+}
+
+/** A Copy stages rows for a data flow that keeps history. */
+export function slowlyChangingDimension(run: Step, pipeline: Pipeline): Match | undefined {
+  const copies = before(run).filter(is("Copy")).filter((copy) => stagesFor(copy, run));
+  if (copies.length === 0) return undefined;
+  const { dataflow, dataFlow } = run.settings;
+  const name = asString(asObject(dataflow ?? dataFlow).referenceName) ?? "";
+  const evidence = historyIn(name, pipeline.dataflow(name));
+  if (!evidence) return undefined;
+  return {
+    members: [...copies, run],
+    notes: [`The rows for ${names(run)} are staged by ${names(copies)}.`, evidence],
+    reader: copies[0],
+  };
+}
+
+// Where the export does not say what one of them touches, their order is all there is to go by.
+function stagesFor(copy: Step, run: Step): boolean {
+  const [writes, reads] = [copy.node.data_writes, run.node.data_reads];
+  if (writes.some((written) => reads.some((read) => overlap(written, read)))) return true;
+  const isPlaced = ({ properties }: DataAsset): boolean =>
+    properties?.table !== undefined || properties?.path !== undefined;
+  return run.waitsFor.includes(copy) && !(writes.some(isPlaced) && reads.some(isPlaced));
+}
+
+function overlap(written: DataAsset, read: DataAsset): boolean {
+  const [from, to] = [written.properties, read.properties];
+  if (from?.path && to?.path && storeUri(from.store) === storeUri(to.store)) {
+    const folder = render(to.path.folder);
+    if (`${render(from.path.folder)}/`.startsWith(folder && `${folder}/`)) return true;
+  }
+  if (written.identity !== null && read.identity !== null) {
+    return written.identity === read.identity;
+  }
+  return from?.dataset !== undefined && from.dataset === to?.dataset;
+}
+
+const UPDATES = /\b(update|upsert)If\s*\(|\b(update|upsert)able:\s*true/;
+const INSERTS = /\b(insert|upsert)If\s*\(|\b(insert|upsert)able:\s*true/;
+// A column that ends a row's validity is assigned: a flag goes off, or an end date is stamped.
+const CLOSES_ROW = [
+  /(current|active|latest)\w{0,12}\}?\s*=\s*(0|false\(\)|['"](0|N|No|false)['"])/i,
+  /((valid|effective|eff)_?(to|end|until)|expir)\w{0,12}\}?\s*=\s*\w+\(/i,
+  /end_?(date|time|dt|ts)\w{0,12}\}?\s*=\s*(\w+\(){0,3}current(UTC|Date|Timestamp)\(/i,
+];
+const TYPE_2_NAME = /(scd|slowly.?changing.?(dim(ension)?)?).?(type.?)?(2|ii)(?!\d)/i;
+
+// Type 1 also updates and inserts; only type 2 closes the old row and keeps it.
+function historyIn(name: string, flow: JsonObject | undefined): string | undefined {
+  const script = textIn(flow?.typeProperties);
+  if (!script.includes("~>")) {
+    return TYPE_2_NAME.test(name)
+      ? `The export has no script for "${name}"; its name says that it keeps history.`
+      : undefined;
+  }
+  return UPDATES.test(script) && INSERTS.test(script) &&
+      CLOSES_ROW.some((sign) => sign.test(script))
+    ? `The data flow "${name}" closes changed rows and inserts their new versions.`
+    : undefined;
+}
