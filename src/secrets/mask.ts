@@ -1,33 +1,28 @@
-import { MASK } from "../asset/template.ts";
-import { isObject, type Json, type JsonPath, mapValues } from "../base/json.ts";
+// Masking, for any source: by declared type, by name and by shape.
 
-/** Whether a key or parameter of this name holds a secret. */
-export function isSecretName(name: string): boolean {
-  return /(password|pwd|secret|accountkey|token|apikey)$/i.test(name);
-}
+import type { Json, JsonPath } from "../base/json.ts";
+import { applySightings, createScanner } from "./json.ts";
+import { maskString, mayHoldSecret } from "./text.ts";
 
-/** The text with each secret in it replaced by `MASK`. */
+export { isSecretName } from "./names.ts";
+
+/** The text with each secret that a name or a shape gives away replaced by `MASK`. */
 export function maskText(text: string): string {
-  return text.replace(/\b((?:password|pwd|accountkey|sig)=)[^;&'"]+/gi, `$1${MASK}`);
+  return mayHoldSecret(text) ? maskString(text, "none").text : text;
 }
 
-/** What may be shown of a value that is declared secure. */
+/** A value that is declared secure, masked but for the address in a connection string or URL. */
 export function maskSecureValue(text: string): string {
-  return text === "" ? text : MASK;
+  return maskString(text, "declared").text;
 }
 
-/** The value with its secrets masked, and where they were. */
+/** The value with its secrets masked, and where they are; unchanged parts are the same objects. */
 export function maskJson<T extends Json>(
   value: T,
 ): { value: T; secrets: { path: JsonPath; rule: string }[] } {
-  const secrets: { path: JsonPath; rule: string }[] = [];
-  const visit = (node: Json | undefined, path: JsonPath): Json | undefined => {
-    if (Array.isArray(node)) return node.map((item, at) => visit(item, [...path, at]) as Json);
-    if (isObject(node)) return mapValues(node, (item, key) => visit(item, [...path, key]));
-    if (typeof node !== "string") return node;
-    const masked = maskText(node);
-    if (masked !== node) secrets.push({ path, rule: "name" });
-    return masked;
+  const sightings = createScanner()(value);
+  return {
+    value: applySightings(value, sightings),
+    secrets: sightings.flatMap(({ path, rule }) => rule ? [{ path, rule }] : []),
   };
-  return { value: visit(value, []) as T, secrets };
 }

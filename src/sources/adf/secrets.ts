@@ -1,13 +1,168 @@
+import { asObject, asString, formatPath, type Json, type JsonPath } from "../../base/json.ts";
 import type { Finding } from "../../graph/discovery.ts";
-import { maskJson } from "../../secrets/mask.ts";
+import {
+  applySightings,
+  createScanner,
+  isDeclaredSecure,
+  type Scanner,
+  type Sighting,
+} from "../../secrets/json.ts";
 import type { Definition } from "./definition.ts";
+import {
+  expressionOf,
+  type Flow,
+  type Holder,
+  holderOf,
+  holdersIn,
+  propertiesOf,
+  type Supply,
+  traceFlow,
+} from "./secret_flow.ts";
+
+/** Each definition's sightings, by their path as JSON. */
+type Sightings = Map<Definition, Map<string, Sighting>>;
 
 /** The definitions with their secrets masked, and a finding for each place that held one. */
 export function maskDefinitions(
   definitions: Definition[],
 ): { definitions: Definition[]; findings: Finding[] } {
+  const scan = createScanner();
+  const sightings: Sightings = new Map();
+  for (const definition of definitions) {
+    record(sightings, definition, scan(definition.json));
+    record(sightings, definition, scanConnectionKey(definition, scan));
+  }
+  const declared = definitions.flatMap(secureParameters);
+  if (sightings.size > 0 || declared.length > 0) {
+    const flow = traceFlow(definitions);
+    spareSecretNames(flow, sightings);
+    followSecrets(flow, declared, sightings, scan);
+  }
+  const findings: Finding[] = [];
+  const masked = definitions.map((definition) => {
+    const secrets = [...sightings.get(definition)?.values() ?? []].filter(({ rule }) => rule);
+    if (secrets.length === 0) return definition;
+    const result = { ...definition, json: applySightings(definition.json, secrets) };
+    for (const secret of secrets) findings.push(findingOf(result, secret));
+    return result;
+  });
+  return { definitions: masked, findings };
+}
+
+function record(sightings: Sightings, definition: Definition, found: Sighting[]): void {
+  for (const sighting of found) {
+    const byPath = sightings.get(definition) ?? new Map<string, Sighting>();
+    sightings.set(definition, byPath.set(JSON.stringify(sighting.path), sighting));
+  }
+}
+
+/** A bare `key` names a file or a column elsewhere, but a connection's or a runtime's is a secret. */
+function scanConnectionKey(definition: Definition, scan: Scanner): Sighting[] {
+  if (definition.kind !== "linkedService" && definition.kind !== "integrationRuntime") return [];
+  const at = propertiesOf(definition)[1];
+  return [[...at, "typeProperties", "key"], [...at, "typeProperties", "linkedInfo", "key"]]
+    .flatMap((path) => scan(valueAt(definition.json, path), "secret", path));
+}
+
+function secureParameters(definition: Definition): Holder[] {
+  const parameters = asObject(propertiesOf(definition)[0].parameters);
+  return Object.keys(parameters)
+    .filter((name) => isDeclaredSecure(asObject(parameters[name])))
+    .map((name) => holderOf(definition.kind, definition.name, name));
+}
+
+/** Visits the supplies of some holders, and of the holders that each visit returns, once each. */
+function walkBack(flow: Flow, start: Holder[], visit: (supply: Supply) => Holder[]): void {
+  const holders = new Set(start);
+  for (const holder of holders) {
+    for (const supply of flow.supplies.get(holder) ?? []) {
+      visit(supply).forEach((next) => holders.add(next));
+    }
+  }
+}
+
+/** A parameter called `Secret` that ends up as a Key Vault secret's name holds only that name. */
+function spareSecretNames(flow: Flow, sightings: Sightings): void {
+  const read = ({ value, definition }: Supply): Holder[] =>
+    holdersIn(expressionOf(value), definition);
+  walkBack(flow, flow.secretNames.flatMap(read), (supply) => {
+    const byPath = sightings.get(supply.definition);
+    for (const path of byPath ? [supply.path, [...supply.path, "value"]] : []) {
+      const key = JSON.stringify(path);
+      const isName = /^(?:@|[A-Za-z\d-]+$)/.test(expressionOf(supply.value));
+      if (isName && (byPath!.get(key)?.rule ?? "name") === "name") byPath!.delete(key);
+    }
+    return read(supply);
+  });
+}
+
+/** Masks what is given to a secure parameter, or to a holder that is read in a secret's place. */
+function followSecrets(flow: Flow, declared: Holder[], sightings: Sightings, scan: Scanner): void {
+  const suppliersOf = (definition: Definition, found: Iterable<Sighting>): Holder[] =>
+    [...found].flatMap(({ suppliers }) => suppliers)
+      .filter((supplier) => /^(?:pipeline|dataset|linkedService|variables)\(/i.test(supplier))
+      .flatMap((supplier) => holdersIn(supplier, definition));
+  const read = [...sightings].flatMap(([definition, byPath]) =>
+    suppliersOf(definition, byPath.values())
+  );
+  walkBack(flow, [...declared, ...read], ({ definition, path, value }) => {
+    const found = scan(value, "declared", path);
+    const known = sightings.get(definition);
+    record(
+      sightings,
+      definition,
+      found.flatMap((sighting) => {
+        const earlier = known?.get(JSON.stringify(sighting.path));
+        // What a name masked whole stays so; anything else is masked at least as much as before.
+        return earlier?.rule && earlier.text.length <= sighting.text.length
+          ? []
+          : [{ ...sighting, rule: sighting.rule && "flow" }];
+      }),
+    );
+    return suppliersOf(definition, found);
+  });
+}
+
+function valueAt(json: Json | undefined, path: JsonPath): Json | undefined {
+  return path.reduce(
+    (value, step) => Array.isArray(value) ? value[Number(step)] : asObject(value)[step],
+    json,
+  );
+}
+
+const REASONS: Record<string, string> = {
+  declared_type: "it is declared secure",
+  name: "its name marks it as a secret",
+  flow: "it is passed to a secure parameter or into a secret's place",
+  argument: "it is a secret argument of a command",
+  sql: "it is a password in SQL",
+  signed_url: "it signs a URL",
+  webhook: "it is a webhook's path",
+  url_user_info: "it is a URL's user info",
+  token: "it has the shape of a token",
+  storage_key: "it has the shape of a storage key",
+  private_key: "it is a private key",
+};
+
+function findingOf({ kind, name, file, json }: Definition, { path, rule }: Sighting): Finding {
+  const activity = path.findLastIndex((step, index) =>
+    typeof step === "number" && /activities$/i.test(String(path[index - 1]))
+  );
+  const task = kind === "pipeline" && activity >= 0
+    ? asString(valueAt(json, [...path.slice(0, activity + 1), "name"]))
+    : undefined;
+  const place = `${task === undefined ? "" : `activity ${JSON.stringify(task)} of `}${kind} ${
+    JSON.stringify(name)
+  }`;
   return {
-    definitions: definitions.map((each) => ({ ...each, json: maskJson(each.json).value })),
-    findings: [],
+    kind: "inline_secret",
+    severity: "info",
+    message: `A value in ${place} is masked, at ${formatPath(path.slice(activity + 1))}: ${
+      REASONS[rule!]
+    } (rule ${rule}).`,
+    ...kind === "pipeline" ? { pipeline: name } : { resource: name },
+    ...task !== undefined && { task },
+    file,
+    path: formatPath(path),
   };
 }

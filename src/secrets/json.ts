@@ -1,0 +1,128 @@
+// Finds the secrets in JSON without changing it, and applies what was found by copying.
+
+import { isObject, type Json, type JsonObject, type JsonPath } from "../base/json.ts";
+import { cachedSecrecy } from "./names.ts";
+import { type MaskedText, maskString, mayHoldSecret, type Place } from "./text.ts";
+
+/** A value that holds a secret, or takes one at run time. */
+export interface Sighting extends MaskedText {
+  path: JsonPath;
+}
+
+/** Lists the sightings in a value, given what its place says of it and the path to it. */
+export type Scanner = (value: Json | undefined, place?: Place, path?: JsonPath) => Sighting[];
+
+const SECURE_TYPE = /^secure(?:string|object)$/i;
+const FLAG = /^--?[A-Za-z][\w.-]*$/;
+
+/** Whether an object declares its value to be secure. */
+export function isDeclaredSecure({ type, isSensitive }: JsonObject): boolean {
+  return isSensitive === true ||
+    (typeof type === "string" && type.length === 12 && SECURE_TYPE.test(type));
+}
+
+/** A scanner, which remembers what each key says from one value to the next. */
+export function createScanner(): Scanner {
+  const secrecyOf = cachedSecrecy();
+  let sightings: Sighting[];
+  let path: (string | number)[];
+
+  function visit(value: Json | undefined, step: string | number, place: Place): void {
+    const isDull = typeof value === "string" ? place === "none" && !mayHoldSecret(value) : !value;
+    if (isDull) return;
+    path.push(step);
+    inspect(value, place);
+    path.pop();
+  }
+
+  function inspect(value: Json | undefined, place: Place): void {
+    if (typeof value === "string") {
+      const masked = maskString(value, place);
+      if (masked.rule || masked.suppliers.length > 0) {
+        sightings.push({ ...masked, path: [...path] });
+      }
+    } else if (Array.isArray(value)) {
+      for (let index = 0; index < value.length; index++) {
+        visit(
+          value[index],
+          index,
+          place === "none" ? placeAfter(value[index - 1], value[index]) : place,
+        );
+      }
+    } else if (isObject(value)) inspectObject(value, place);
+    else if (
+      typeof value === "number" && (place === "declared" || (place === "secret" && value > 999))
+    ) {
+      inspect(String(value), place);
+    }
+  }
+
+  /** In a list of arguments, the item after `--password` is one. */
+  function placeAfter(previous: Json | undefined, item: Json): Place {
+    if (typeof previous !== "string" || previous[0] !== "-" || !FLAG.test(previous)) return "none";
+    return typeof item === "string" && item.startsWith("--") ? "none" : secrecyOf(previous);
+  }
+
+  function inspectObject(object: JsonObject, place: Place): void {
+    const parent = path[path.length - 1];
+    if (parent === "columnMappings" || parent === "schemaMapping") {
+      for (const key in object) visit(object[key], key, "none");
+      return;
+    }
+    const hidesAll = place !== "none" && (place === "declared" || parent === "authHeaders") &&
+      !isWrapper(object);
+    for (const key in object) {
+      const value = object[key];
+      if (key === "value" || key === "defaultValue" || key === "content") {
+        visit(value, key, placeOfValue(object, place));
+      } else if (hidesAll) visit(value, key, place);
+      else if (key !== "columnMappings" || typeof value !== "string" || /[=/]/.test(value)) {
+        visit(value, key, secrecyOf(key));
+      }
+    }
+  }
+
+  /** A wrapper's value is as secret as its type, its `name`, or the key that it is under says. */
+  function placeOfValue(wrapper: JsonObject, place: Place): Place {
+    if (place === "declared" || isDeclaredSecure(wrapper)) return "declared";
+    const name = wrapper.name ?? wrapper.key ?? wrapper.variableName ?? wrapper.parameterName ??
+      wrapper.Name;
+    return place !== "secret" && typeof name === "string" ? secrecyOf(name) : place;
+  }
+
+  return (value, place = "none", start = []) => {
+    sightings = [];
+    path = [...start];
+    inspect(value, place);
+    return sightings;
+  };
+}
+
+/** Whether an object wraps or refers to a value, so that its other keys are not data. */
+function isWrapper(object: JsonObject): boolean {
+  return typeof object.type === "string" &&
+    (/^(?:Expression|AzureKeyVaultSecret|\w+Reference)$/.test(object.type) ||
+      isDeclaredSecure(object));
+}
+
+/** A value with the sightings' texts in place. Parts that do not change are the same objects. */
+export function applySightings<T extends Json>(value: T, sightings: readonly Sighting[]): T {
+  type Holder = Record<string | number, unknown>;
+  const root: Holder = { value };
+  const copies = new Set<unknown>();
+  for (const { path, text } of sightings) {
+    if (path.reduce((part: unknown, step) => (part as Holder)[step], root.value) === text) continue;
+    let holder = root;
+    let key: string | number = "value";
+    for (const step of path) {
+      const part = holder[key];
+      if (!copies.has(part)) {
+        copies.add(holder[key] = Array.isArray(part) ? [...part] : { ...part as Holder });
+      }
+      holder = holder[key] as Holder;
+      key = step;
+    }
+    holder[key] = text;
+  }
+  return root.value as T;
+}

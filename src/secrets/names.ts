@@ -1,0 +1,77 @@
+// What the name of a key, parameter or variable says about its value.
+
+/** `secret`: any literal under the name is one. `possible`: only a random-looking literal is. */
+export type Secrecy = "secret" | "possible" | "none";
+
+/** Every name that is not `none` holds one of these. */
+export const NAME_HINT = "pass|pw|secret|token|key|cred|auth|sas|sig|pfx|cert|cookie|pat(?![ceht])";
+
+const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|")})`;
+
+/** Words that follow a name without changing what it holds: `apiKeyProd`, `tokenValue`. */
+const QUALIFIER = new RegExp(
+  `^${
+    anyOf(
+      String.raw`\d+ v value val text string str content data plain base encoded encrypted new old
+    primary secondary default override param parameter header dev test qa uat prod prd live`,
+    )
+  }$`,
+);
+
+/** Words that make a name about a password rather than one: `passwordColumn`. */
+const ABOUT = anyOf(`names? ids? url uri endpoint vault keyvault kv akv secret ref reference key
+  columns? col fields? table path file folder dir type format mode method policy length len min max
+  date time days at on expir[a-z]* changed? reset last required enabled flag count hint prompt
+  label var variable env query version`);
+
+const KEY_OWNER = anyOf(`api apim account access secret private shared functions? subscription
+  principal sp spn client consumer licen[cs]e auth authentication authorization app application
+  master storage blob adls sas signing encryption decryption ssh pgp gpg host admin ai services?`);
+
+const TOKEN_OF_DATA = anyOf(`continuation next page paging pagination skip delta sync resume change
+  cancellation idempotency max min num total count date format replace search split`);
+
+/** The first row that fits a name's lower-case words decides. */
+const NAMES: [words: RegExp, secrecy: Secrecy][] = [
+  [/^(?:is|has|use|enable|require|include|skip) (?:\w+ ){0,2}\w+$/, "possible"],
+  [new RegExp(`\\b${ABOUT} (?:for|of) `), "possible"],
+  [/^fs azure (?:account key|sas) (?!.*\b(?:provider|type)\b)/, "secret"],
+  [new RegExp(`(?:pass ?(?:word|wd|phrase)s?|pwd)\\b(?!.* ${ABOUT}\\b)`), "secret"],
+  // These hold the name of a secret that is kept in a vault.
+  [/(?:vault|kv|password|pwd|conn|connection|string|account key) ?secret$/, "possible"],
+  [new RegExp(`\\b${TOKEN_OF_DATA} ?token$`), "none"],
+  [/\b(?:partition|row|checkpoint|point|foreign|surrogate|business|hash|public) ?key$/, "none"],
+  [new RegExp(`(?:\\b|aws|azure|secret|service|storage|shared|open)${KEY_OWNER} ?key$`), "secret"],
+  [/(?:secret|token|credentials?|authorization|access ?signature|embedded ?cert)$/, "secret"],
+  [/\b(?:sas|pfx|pw|creds?|auth headers|cookie)$/, "secret"],
+  [/(?:^|\b(?:db|sql|user|admin|s?ftp|smtp|ssh|proxy|login) ?)pass$/, "secret"],
+  [/key$|\b(?:pass|auth|sig|signature|pat)$|secret|token/, "possible"],
+];
+
+const HINTED = new RegExp(NAME_HINT, "i");
+const LONGEST_NAME = 200;
+
+/** What a name says about its value, in any spelling: `apiKey`, `API_KEY`, `x-api-key`. */
+export function secrecyOf(name: string): Secrecy {
+  if (!HINTED.test(name)) return "none";
+  const words = name.slice(-LONGEST_NAME).match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? [];
+  while (words.length > 1 && QUALIFIER.test(words.at(-1)!.toLowerCase())) words.pop();
+  const phrase = words.join(" ").toLowerCase();
+  const subject = phrase.replace(/(?<=key|token|secret) for .*/, "");
+  return NAMES.find(([pattern]) => pattern.test(subject))?.[1] ?? "none";
+}
+
+/** Whether a key or parameter of this name holds a secret. */
+export function isSecretName(name: string): boolean {
+  return secrecyOf(name) === "secret";
+}
+
+/** `secrecyOf` with a memory, for one walk over text or data that repeats its names. */
+export function cachedSecrecy(): (name: string) => Secrecy {
+  const known = new Map<string, Secrecy>();
+  return (name) => {
+    let secrecy = known.get(name);
+    if (secrecy === undefined) known.set(name, secrecy = secrecyOf(name));
+    return secrecy;
+  };
+}

@@ -1,0 +1,67 @@
+// What a value in a secret's place is: the secret, or something that only stands for it.
+
+import { isSecretName, type Secrecy } from "./names.ts";
+
+/** A stretch of a text. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Where a secret lies in a text, and the rule that knows it. */
+export interface Hit extends Span {
+  rule: string;
+}
+
+/** Stands for a run-time part in the text that an expression builds. */
+export const HOLE = "\uE000";
+
+/** What templates, shells and release tools fill in later. */
+export const PLACEHOLDER = [
+  String.raw`\{\{[^{}]*\}\}|[$@]\{[^{}]*\}|#\{[^{}]*\}#?|\$\([^()]*\)|__[A-Za-z][\w.]{0,80}__`,
+  String.raw`<[A-Za-z][A-Za-z _-]*>|%[A-Z_]+%|%(?:\(\w+\))?s|\$\$?[A-Z_]+|\$env:\w+|\{\d?\}`,
+].join("|");
+
+const STAND_IN = new RegExp(
+  String.raw`^(?:${PLACEHOLDER}|\*+|[Tt]rue|[Ff]alse|null|NULL|None|[-=|]:[\w-]*:secure[Ss]tring)$`,
+);
+const VAULT_REFERENCE =
+  /^(?:@Microsoft\.KeyVault\(|https:\/\/[\w-]+\.vault\.[a-z.]+\/secrets\/|arn:aws:secretsmanager:)/i;
+const NAMED_GAP = /^(?:\{([A-Za-z_.]+)\}|\$([A-Za-z_]+))$/;
+
+/** Whether a value is empty, a placeholder, a vault reference or what an export leaves behind. */
+export function isStandIn(value: string): boolean {
+  if (value.trim() === "" || STAND_IN.test(value) || VAULT_REFERENCE.test(value)) return true;
+  const gap = NAMED_GAP.exec(value);
+  return gap !== null && isSecretName(gap[1] ?? gap[2]);
+}
+
+/** Whether a value reads as generated key material, rather than as words, a path or a GUID. */
+export function looksRandom(value: string): boolean {
+  if (value.length < 20 || !/^[\w+/~-]+={0,2}$/.test(value)) return false;
+  if (/^[\da-f]+$/i.test(value)) return value.length >= 32;
+  if (!/[a-z]/.test(value) || !/[A-Z]/.test(value) || !/\d/.test(value)) return false;
+  const sample = value.slice(0, 200);
+  return sample.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)!.length >= sample.length * 0.3;
+}
+
+const SCHEME = /^(?:Bearer|Basic|Token|Digest|Negotiate|SharedAccessSignature)(?: +|$)/i;
+
+/** The secret part of a value under a name: all but its quotes and a scheme such as `Bearer`. */
+export function secretPart(text: string, { start, end }: Span, secrecy: Secrecy): Span | undefined {
+  if (end - start >= 2 && text[start] === "'" && text[end - 1] === "'") {
+    [start, end] = [start + 1, end - 1];
+  }
+  start += SCHEME.exec(text.slice(start, end))?.[0].length ?? 0;
+  const value = text.slice(start, end);
+  const isSecret = secrecy === "secret"
+    ? !isStandIn(value)
+    : secrecy === "possible" && looksRandom(value);
+  return isSecret ? { start, end } : undefined;
+}
+
+/** The match of a sticky pattern at an offset. */
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
