@@ -1,3 +1,86 @@
-import type { Command } from "commander";
+import process from "node:process";
+import { Argument, type Command } from "commander";
+import { count } from "../base/names.ts";
+import type { EnrichResult } from "../commands/enrich.ts";
+import type { SchemaName } from "../commands/schema.ts";
+import { examples, outputDirOption } from "./options.ts";
+import { EXIT, printError, printNote, printWarning, write } from "./terminal.ts";
 
-export function addEnrichCommands(_program: Command): void {}
+interface EnrichOptions {
+  outputDir: string;
+  insightsPath: string;
+  out?: string;
+}
+
+const SCHEMA_NAMES: SchemaName[] = [
+  "insights",
+  "stamped-insights",
+  "inventory",
+  "graphs",
+  "discovery-report",
+];
+
+/** Adds `enrich` and `schema`. */
+export function addEnrichCommands(program: Command): void {
+  program.command("enrich")
+    .description("check authored insights against the inventory, and record them")
+    .requiredOption("--insights-path <file>", "the insights, as JSON; - is standard input")
+    .addOption(outputDirOption())
+    .option("--out <file>", "write the result to a file instead of printing it")
+    .addHelpText(
+      "after",
+      examples(
+        "enrich --insights-path insights.json",
+        "enrich --insights-path - --out result.json < insights.json",
+      ),
+    )
+    .action(runEnrich);
+
+  program.command("schema")
+    .description("print the JSON Schema of one of plumbline's formats")
+    .addArgument(new Argument("<name>", "the format").choices(SCHEMA_NAMES))
+    .addHelpText("after", examples("schema insights", "schema graphs > graphs.schema.json"))
+    .action(async (name: SchemaName) => {
+      const { jsonSchemaOf } = await import("../commands/schema.ts");
+      await write(asJson(jsonSchemaOf(name)));
+    });
+}
+
+async function runEnrich({ outputDir, insightsPath, out }: EnrichOptions): Promise<void> {
+  const { enrich } = await import("../commands/enrich.ts");
+  const { checkOutPath, writeOutFile } = await import("../commands/out_file.ts");
+  const guard = { outputDir, inputs: [insightsPath] };
+  if (out !== undefined) checkOutPath(out, guard);
+  const result = enrich(outputDir, { insightsPath });
+  if (!result.ok) process.exitCode = EXIT.refused;
+  if (out === undefined) await write(asJson(result));
+  else {
+    try {
+      writeOutFile(out, asJson(result), guard);
+    } catch (error) {
+      // The insights may be recorded by now, so the result must still reach the user.
+      printWarning(`${(error as Error).message} The result is printed instead.`);
+      if (result.ok) process.exitCode = EXIT.partial;
+      await write(asJson(result));
+    }
+  }
+  summarise(result);
+}
+
+function summarise(result: EnrichResult): void {
+  if (!result.ok) {
+    const refusal = result.violations.find(({ document }) => document === "output");
+    return printError(
+      refusal?.message ?? `${count(result.violations.length, "violation")}; nothing was recorded.`,
+    );
+  }
+  printNote(
+    `Recorded ${count(result.pipeline_insights, "pipeline insight")} and ` +
+      `${count(result.pipeline_relationships, "relationship")} in ${result.insights_path}`,
+  );
+  for (const path of result.superseded) printNote(`The earlier insights are now in ${path}`);
+}
+
+function asJson(value: object): string[] {
+  return [JSON.stringify(value, null, 2), "\n"];
+}

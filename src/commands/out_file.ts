@@ -1,6 +1,7 @@
 import { existsSync, fstatSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Refusal } from "../base/errors.ts";
+import { STANDARD_INPUT } from "../disk/input.ts";
 import { holdsOutput, METADATA } from "../disk/layout.ts";
 import { replaceFile } from "../disk/replace.ts";
 import { causeOf, codeOf, realPath } from "../disk/system.ts";
@@ -55,7 +56,7 @@ function isSame(real: string, other: string): boolean {
 
 function statOf(path: string): Stats | undefined {
   try {
-    return path === "-" ? fstatSync(0) : statSync(path);
+    return path === STANDARD_INPUT ? fstatSync(0) : statSync(path);
   } catch {
     return undefined;
   }

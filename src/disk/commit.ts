@@ -47,9 +47,6 @@ export interface LockedFolder {
   commit(change: Change): string[];
 }
 
-/** A commit that readers see, but whose files could not all be moved into place. */
-export class UnfinishedCommit extends Refusal {}
-
 /** Runs a function as the only writer of an output folder, which is created if need be. */
 export function asOnlyWriter<Result>(
   outputDir: string,
@@ -81,7 +78,7 @@ export function asOnlyWriter<Result>(
   }
 }
 
-const OWN_BEGINNING = /"(?:contract_version|source_dir|source)"|^pipeline,activities,/;
+const OWN_BEGINNING = /"(?:contract_version|source_dir|pipelines)":|^pipeline,activities,/;
 
 // `metadata/inventory.json` is a name that other tools use too. Where plumbline has never held the
 // lock, it takes such files for its own only if one of them begins as its own do.
@@ -129,7 +126,7 @@ function commit(folder: string, { files, superseded = new Map() }: Change): stri
   try {
     moveIntoPlace(folder);
   } catch (error) {
-    throw new UnfinishedCommit(
+    throw new Refusal(
       `The new files are saved, but not all could be moved into ${folder}: ${causeOf(error)}. ` +
         `plumbline reads the new ones, and the next discover or enrich finishes the move.`,
     );

@@ -19,6 +19,7 @@ const CAUSES = new Map([
   ["EROFS", "the disk is read-only"],
   ["EIO", "the disk reported an error"],
   ["EBUSY", "another program is using it"],
+  ["NotCapable", "Deno's permissions do not allow it"],
 ]);
 
 /** The code of a failed system call, such as `ENOENT`. */

@@ -109,8 +109,8 @@ export interface Violation {
   path: string;
   /** What is wrong, and how to fix it. */
   message: string;
-  /** The line at which a file stops being JSON. */
+  /** The line, for a fault in the text of a file. */
   line?: number;
-  /** The column at which a file stops being JSON. */
+  /** The column, for a fault in the text of a file. */
   column?: number;
 }

@@ -1,0 +1,118 @@
+// The rules that hold insights to the inventory: its hash, its pipelines and its calls.
+
+import { asArray, asObject, asString, type JsonObject } from "../base/json.ts";
+import { didYouMean } from "../base/names.ts";
+import type { Problem } from "../graph/read.ts";
+import { type Part, partAt, partsAt, problemAt } from "./rules.ts";
+
+/** What an inventory proves. */
+interface Facts {
+  listed: ReadonlySet<string>;
+  /** The calls by caller and then by target: each one's task key, and whether it is resolved. */
+  calls: ReadonlyMap<string, ReadonlyMap<string, ReadonlyMap<string, boolean>>>;
+  suggest(name: string): string;
+}
+
+// A suggestion compares a name with every pipeline's, and after so many the point is made.
+const MAX_SUGGESTIONS = 100;
+const MAX_NAMED_CALLS = 5;
+
+/** The claims that an inventory does not bear out. It is read as far as it makes sense. */
+export function* unprovenClaims(top: Part, inventory: JsonObject): Generator<Problem> {
+  const against = asString(top.value.authored_against);
+  const hash = asString(inventory.source_graphs_sha256);
+  if (against !== undefined && against !== hash) {
+    yield problemAt(
+      top,
+      "authored_against",
+      hash === undefined
+        ? "cannot be checked, as the inventory has no source_graphs_sha256. Run discover again."
+        : `is not the inventory's source_graphs_sha256, ${hash}, so these insights were written ` +
+          `for another export. Read the inventory again and revise them.`,
+    );
+  }
+  if (!Array.isArray(inventory.pipelines)) return;
+  const facts = factsOf(inventory.pipelines.map(asObject));
+  for (const insight of partsAt(top, "pipeline_insights")) {
+    yield* unlisted(insight, "pipeline", facts);
+  }
+  for (const relationship of partsAt(top, "pipeline_relationships")) {
+    yield* relationshipProblems(relationship, facts);
+  }
+}
+
+function factsOf(pipelines: readonly JsonObject[]): Facts {
+  const listed = new Set(pipelines.flatMap(({ name }) => asString(name) ?? []));
+  const calls = new Map<string, Map<string, Map<string, boolean>>>();
+  const edges = pipelines.flatMap(({ lineage }) => asArray(asObject(lineage).control_edges));
+  for (const edge of edges.map(asObject)) {
+    const [from, to, via] = [edge.source_workflow, edge.target_workflow, edge.via_task_key]
+      .map(asString);
+    if (from === undefined || to === undefined || via === undefined) continue;
+    const targets = calls.get(from) ?? new Map<string, Map<string, boolean>>();
+    const tasks = targets.get(to) ?? new Map<string, boolean>();
+    calls.set(from, targets.set(to, tasks.set(via, edge.resolved === true)));
+  }
+  let asked = 0;
+  const suggest = (name: string) => ++asked > MAX_SUGGESTIONS ? "" : didYouMean(name, listed);
+  return { listed, calls, suggest };
+}
+
+function* unlisted(part: Part, key: string, { listed, suggest }: Facts): Generator<Problem> {
+  const name = textAt(part, key);
+  if (name === undefined || listed.has(name)) return;
+  const advice = suggest(name) || " Use a name from its pipelines list.";
+  yield problemAt(part, key, `${quote(name)} is not a pipeline that the inventory lists.${advice}`);
+}
+
+function* relationshipProblems(relationship: Part, facts: Facts): Generator<Problem> {
+  const edge = partAt(relationship, "lineage_edge");
+  const [from, to] = [textAt(relationship, "from_pipeline"), textAt(relationship, "to_pipeline")];
+  const via = textAt(edge, "edge_identity");
+  const isCall = edge.value.edge_type === "control" && from !== undefined && to !== undefined;
+  const tasks = isCall ? facts.calls.get(from)?.get(to) : undefined;
+  // A resolved call proves that both pipelines exist, even one that the inventory does not list.
+  if (!tasks?.values().some((resolved) => resolved)) {
+    yield* unlisted(relationship, "from_pipeline", facts);
+    yield* unlisted(relationship, "to_pipeline", facts);
+  }
+  if (!isCall || via === undefined || tasks?.get(via) === true) return;
+  const message = `matches no resolved call from ${quote(from)} to ${quote(to)}. ` +
+    realCalls(from, to, via, facts);
+  yield problemAt(edge, "edge_identity", message);
+}
+
+function realCalls(from: string, to: string, via: string, { calls }: Facts): string {
+  const tasks = calls.get(from)?.get(to);
+  if (tasks?.has(via)) return "That task calls a pipeline that is not in the export.";
+  const keys = firstFew(resolvedKeys(tasks).map(quote));
+  if (keys) return `Use the key of the task that calls: ${keys}.`;
+  const reversed = firstFew(resolvedKeys(calls.get(to)?.get(from)).map(quote));
+  if (reversed) return `The call goes the other way, through ${reversed}. Swap the pipelines.`;
+  const others = firstFew(
+    (calls.get(from) ?? new Map()).entries().flatMap(([target, keys]) =>
+      resolvedKeys(keys).map((key) => `${quote(target)} through ${quote(key)}`)
+    ),
+  );
+  return `${others && `${quote(from)} calls ${others}. `}For a link that the export does not ` +
+    `prove, use edge_type "inferred", with evidence and confidence.`;
+}
+
+function* resolvedKeys(tasks: ReadonlyMap<string, boolean> = new Map()): Generator<string> {
+  for (const [key, resolved] of tasks) if (resolved) yield key;
+}
+
+function firstFew(items: IteratorObject<string>): string {
+  const few = items.take(MAX_NAMED_CALLS + 1).toArray();
+  return few.map((item, index) => index < MAX_NAMED_CALLS ? item : "and more").join(", ");
+}
+
+// Blank text is the schema's to report.
+function textAt({ value }: Part, key: string): string | undefined {
+  const text = asString(value[key]);
+  return text?.trim() ? text : undefined;
+}
+
+function quote(name: string): string {
+  return JSON.stringify(name);
+}

@@ -1,0 +1,37 @@
+import { Unreadable } from "../base/errors.ts";
+import { isObject } from "../base/json.ts";
+import type { Inventory } from "../inventory/project.ts";
+import type { StampedInsights, Violation } from "./model.ts";
+import { type BareInventory, rebuildInventory, unreadableProblem } from "./rebuild.ts";
+import { stampInsights } from "./stamp.ts";
+import { type InsightsReading, validateInsights } from "./validate.ts";
+
+/** Each document as parsed JSON, as an `Unreadable` that says why not, or `undefined` if absent. */
+export interface EnrichDocuments {
+  /** The authored insights. */
+  insights: unknown;
+  /** The content of `inventory.json`. */
+  inventory: unknown;
+  /** The content of `source_graphs.json`. */
+  graphs: unknown;
+}
+
+/** The inventory with its stamped insights, or every violation in the three documents. */
+export type Enrichment =
+  | { ok: true; inventory: (Inventory | BareInventory) & { insights: StampedInsights } }
+  | { ok: false; violations: Violation[] };
+
+/** Validates insights against the inventory rebuilt from its graphs, and stamps them. Never throws. */
+export function enrichInventory({ insights, inventory, graphs }: EnrichDocuments): Enrichment {
+  const rebuilt = rebuildInventory(inventory, graphs);
+  // An inventory that cannot be trusted still shows most of the author's slips in the same pass.
+  const saved = isObject(inventory) && !(inventory instanceof Unreadable) ? inventory : undefined;
+  const authored: InsightsReading = insights instanceof Unreadable
+    ? { ok: false, violations: [{ document: "insights", ...unreadableProblem(insights) }] }
+    : validateInsights(insights, rebuilt.ok ? rebuilt.inventory : saved);
+  if (!rebuilt.ok || !authored.ok) {
+    return { ok: false, violations: [rebuilt, authored].flatMap((r) => r.ok ? [] : r.violations) };
+  }
+  const stamped = stampInsights(authored.insights, rebuilt.inventory);
+  return { ok: true, inventory: { ...rebuilt.inventory, insights: stamped } };
+}

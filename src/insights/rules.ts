@@ -1,0 +1,101 @@
+// The rules that join one key to another. Each reads the JSON as it is and passes over a value of
+// the wrong type, which the schema reports, so that no fault hides another.
+
+import { asArray, asObject, asString, formatPath, type JsonObject } from "../base/json.ts";
+import type { JsonPath } from "../base/json.ts";
+import type { Problem } from "../graph/read.ts";
+import { INFERENCE_KEYS, MAX_PATTERNS, UNRELEASED } from "./schema.ts";
+
+/** An object within the insights, and the way to it. */
+export interface Part {
+  /** The object; empty where the JSON holds something else. */
+  value: JsonObject;
+  /** Its path. */
+  path: JsonPath;
+}
+
+/** The object under a key. */
+export function partAt({ value, path }: Part, key: string): Part {
+  return { value: asObject(value[key]), path: [...path, key] };
+}
+
+/** The objects in the list under a key. */
+export function partsAt({ value, path }: Part, key: string): Part[] {
+  return asArray(value[key]).map((item, index) => ({
+    value: asObject(item),
+    path: [...path, key, index],
+  }));
+}
+
+/** A problem with one key of an object. */
+export function problemAt({ path }: Part, key: string, message: string): Problem {
+  return { path: formatPath([...path, key]), message };
+}
+
+/** What is wrong within the insights themselves, whatever the inventory holds. */
+export function* innerProblems(top: Part): Generator<Problem> {
+  const insights = partsAt(top, "pipeline_insights");
+  yield* repeatedPipelines(insights);
+  for (const holder of [partAt(top, "system_recommendation"), ...insights]) {
+    yield* patternProblems(holder);
+  }
+  for (const relationship of partsAt(top, "pipeline_relationships")) {
+    yield* edgeProblems(partAt(relationship, "lineage_edge"));
+  }
+}
+
+function* repeatedPipelines(insights: readonly Part[]): Generator<Problem> {
+  const firsts = new Map<string, JsonPath>();
+  for (const insight of insights) {
+    const name = asString(insight.value.pipeline);
+    if (name === undefined) continue;
+    const first = firsts.get(name);
+    if (!first) firsts.set(name, insight.path);
+    else {
+      const message = `${JSON.stringify(name)} already has an insight, at ${formatPath(first)}.`;
+      yield problemAt(insight, "pipeline", `${message} Merge the two.`);
+    }
+  }
+}
+
+function* patternProblems(holder: Part): Generator<Problem> {
+  const key = "recommended_patterns";
+  const patterns = partsAt(holder, key);
+  if (Array.isArray(holder.value[key]) && (!patterns.length || patterns.length > MAX_PATTERNS)) {
+    const message = `holds ${patterns.length} patterns. Give 1 to ${MAX_PATTERNS}, best first.`;
+    yield problemAt(holder, key, message);
+  }
+  for (const pattern of patterns) {
+    const { simplification_pattern, release_state } = pattern.value;
+    if (simplification_pattern === true && release_state === undefined) {
+      const message = `is needed for a simplification pattern. Use "unknown" if you cannot tell.`;
+      yield problemAt(pattern, "release_state", message);
+    }
+    const unreleased = UNRELEASED.find((state) => state === release_state);
+    if (unreleased && lacks(pattern, "release_state_source")) {
+      const message =
+        `is needed for a feature in ${unreleased}. Say where that state is published.`;
+      yield problemAt(pattern, "release_state_source", message);
+    }
+  }
+}
+
+const HOW_TO_SUPPORT = {
+  evidence: "Say what in the inventory suggests it.",
+  confidence: "Give high, medium or low.",
+};
+
+function* edgeProblems(edge: Part): Generator<Problem> {
+  const type = edge.value.edge_type;
+  for (const key of INFERENCE_KEYS) {
+    if (type === "control" && edge.value[key] !== undefined) {
+      yield problemAt(edge, key, "is not for a control edge, which the export proves. Remove it.");
+    } else if (type === "inferred" && lacks(edge, key)) {
+      yield problemAt(edge, key, `is needed for an inferred edge. ${HOW_TO_SUPPORT[key]}`);
+    }
+  }
+}
+
+function lacks({ value }: Part, key: string): boolean {
+  return value[key] === undefined || asString(value[key])?.trim() === "";
+}

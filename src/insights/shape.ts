@@ -1,0 +1,44 @@
+import type { z } from "zod";
+import { formatPath } from "../base/json.ts";
+import { didYouMean } from "../base/names.ts";
+import type { Problem } from "../graph/read.ts";
+
+const KINDS = new Map([
+  ["string", "text"],
+  ["boolean", "true or false"],
+  ["number", "a number"],
+  ["array", "a list"],
+  ["object", "an object"],
+]);
+
+/** A value with its keys in a schema's order, or every fault of its shape in plain words. */
+export function checkShape<Value>(
+  schema: z.ZodType<Value>,
+  value: unknown,
+): { data?: Value; problems: Problem[] } {
+  const { data, error } = schema.safeParse(value, { error: explain });
+  const problems = error?.issues.flatMap((issue) => {
+    if (issue.code !== "unrecognized_keys") return { ...issue, path: formatPath(issue.path) };
+    const advice = issue.message.split("\n");
+    return issue.keys.map((key, index) => ({
+      path: formatPath([...issue.path, key]),
+      message: advice[index],
+    }));
+  }) ?? [];
+  return { data, problems: problems.map(({ path, message }) => ({ path, message })) };
+}
+
+function explain(issue: z.core.$ZodRawIssue): string | undefined {
+  const { input } = issue;
+  if (issue.code !== "invalid_type" && issue.code !== "invalid_value") return undefined;
+  const options = issue.code === "invalid_value" ? issue.values.map(String) : [];
+  const wanted = issue.code === "invalid_type"
+    ? KINDS.get(issue.expected)
+    : `one of ${options.join(", ")}`;
+  if (input === undefined) return `is missing. It must be ${wanted}.`;
+  if (input === null) return `must be ${wanted}, not null.`;
+  if (options.length > 0 && typeof input === "string") {
+    return `must be ${wanted}.${didYouMean(input, options)}`;
+  }
+  return `must be ${wanted}, not ${KINDS.get(Array.isArray(input) ? "array" : typeof input)}.`;
+}
