@@ -1,0 +1,102 @@
+import { type DataAsset, type Origin, type Placement, unknownAsset } from "../asset/asset.ts";
+import type { Reason } from "../asset/reason.ts";
+import type { Template } from "../asset/template.ts";
+import type { OpaqueStep } from "../graph/model.ts";
+import { type Dialect, dialectOf } from "./dialect.ts";
+import { type Access, type Mention, unknown } from "./mention.ts";
+import type { NamePart } from "./name.ts";
+import { currentStore, moveSession, placeTable, type Session } from "./place.ts";
+import { scan } from "./scan.ts";
+import { localName, type Name } from "./token.ts";
+
+/** What some SQL touches. No list has duplicates. */
+export interface SqlEffects {
+  /** The tables it reads, and whatever it may touch without saying how. */
+  reads: DataAsset[];
+  /** The tables it makes, fills or changes. */
+  writes: DataAsset[];
+  /** The tables it truncates, deletes from or drops. */
+  removes: DataAsset[];
+  /** The procedures it calls. */
+  opaque: OpaqueStep[];
+}
+
+/** Their queries may look like SQL, but in Cosmos DB's `FROM c` the name is only an alias. */
+const OTHER_LANGUAGES = new Set<string | undefined>(["cosmos", "mongodb", "kusto"]);
+const DUMMIES = /^((sys\.)?dual|sysibm\.(sysdummy1|dual))$/i;
+const TEMPORARY_SCHEMAS = /^(pg_temp|global_temp|_session)$/i;
+
+/** The tables and procedures that SQL with slots touches through a connection. */
+export function sqlEffects(
+  sql: Template,
+  origin: Origin,
+  placement: Placement,
+  engine: string | undefined,
+): SqlEffects {
+  const dialect = dialectOf(engine);
+  const speaksSql = !OTHER_LANGUAGES.has(engine) && placement.store?.kind !== "service";
+  const mentions: Iterable<Mention> = speaksSql ? scan(sql, dialect) : [unknown("not_sql")];
+  const effects: SqlEffects = { reads: [], writes: [], removes: [], opaque: [] };
+  const seen = new Set<string>();
+  const isNew = (key: string) => !seen.has(key) && seen.add(key);
+  const add = (access: Access, asset: DataAsset) => {
+    if (isNew(access + assetKey(asset))) effects[access].push(asset);
+  };
+  let session: Session = { engine, placement };
+  const addUnknown = (access: Access, reason: Reason) =>
+    add(access, unknownAsset({ ...origin, store: currentStore(session), reason }, "table"));
+  const temporary = new Set<string>();
+
+  for (const mention of mentions) {
+    if (mention.kind === "use") session = moveSession(session, mention.level, mention.name);
+    else if (mention.kind === "unknown") addUnknown(mention.access, mention.reason);
+    else if (mention.kind === "procedure") {
+      addUnknown("reads", "procedure");
+      const name = spell(mention.name);
+      const step = {
+        kind: "procedure",
+        name,
+        connection: origin.connection,
+        store: currentStore(session),
+      };
+      if (isNew(JSON.stringify(step).toLowerCase())) effects.opaque.push(step);
+    } else if (!isNoTable(mention.name, dialect)) {
+      const asset = placeTable(mention.name, origin, session);
+      // A temporary table is known by how it is written, and by where that puts it.
+      const names = [JSON.stringify(mention.name.parts.map((part) => localName(part, dialect)))];
+      if (asset.identity !== null) names.push(asset.identity);
+      if (mention.kind === "temporary") {
+        if (!mention.name.open) names.forEach((name) => temporary.add(name));
+      } else if (!names.some((name) => temporary.has(name))) add(mention.access, asset);
+    }
+  }
+  return effects;
+}
+
+/** The table that a name means through a connection, placed as it would be in a query. */
+export function namedTable(
+  parts: readonly NamePart[],
+  origin: Origin,
+  placement: Placement,
+  engine: string | undefined,
+): DataAsset {
+  return placeTable({ parts }, origin, { engine, placement });
+}
+
+function assetKey({ identity, properties }: DataAsset): string {
+  return identity ?? JSON.stringify(properties);
+}
+
+function spell({ parts, link }: Name): string {
+  return parts.map(({ text }) => text).join(".") + (link ? `@${spell({ parts: link })}` : "");
+}
+
+/** Whether a name is by its very form a variable, a temporary table or a dummy. */
+function isNoTable(name: Name, { engine, transact }: Dialect): boolean {
+  const { text, quoted } = name.parts[name.parts.length - 1];
+  if (text.startsWith("#") && (transact || engine === "redshift")) return true;
+  if (name.parts[0].text.startsWith("@") && !quoted) return true;
+  if (engine === "sqlserver") return false;
+  return DUMMIES.test(spell({ parts: name.parts })) ||
+    TEMPORARY_SCHEMAS.test(name.parts.at(-2)?.text ?? "");
+}

@@ -1,0 +1,206 @@
+import type { Dialect } from "./dialect.ts";
+import { isName, type Mention, table, unknown } from "./mention.ts";
+import { target } from "./query.ts";
+import { isGap, keyAt, keys, lastWord, skip, type Token, type Tokens } from "./token.ts";
+
+type Command = (statement: Tokens, dialect: Dialect) => Iterable<Mention>;
+
+/** The readers of the statements that are neither queries nor changes, by their first word. */
+export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
+  ["CREATE", create],
+  ["ALTER", alter],
+  ["RENAME", rename],
+  ["DROP", drop],
+  ["TRUNCATE", (statement) => removals(statement, 1)],
+  ["COPY", copy],
+  ["BULK", (statement) => [target("writes", statement, 2), unknown("unread_sql")]],
+  ["LOAD", load],
+  ["REFRESH", refresh],
+  ["EXEC", execute],
+  ["EXECUTE", execute],
+  ["CALL", (statement) => call(statement[1])],
+  ["PREPARE", () => [unknown("dynamic_sql")]],
+  ["USE", use],
+  ["DATABASE", (statement) => [moveTo("database", statement, 1)]],
+  ["SET", set],
+]);
+
+const TEMPORARY = keys("TEMP TEMPORARY VOLATILE");
+const TABLE_OPTIONS = keys(`OR REPLACE ALTER REFRESH GLOBAL LOCAL PRIVATE TEMP TEMPORARY VOLATILE
+  TRANSIENT UNLOGGED EXTERNAL FOREIGN MATERIALIZED SECURE RECURSIVE FORCE NOFORCE EDITIONABLE DYNAMIC
+  ICEBERG HYBRID STREAMING LIVE SET MULTISET SNAPSHOT`);
+const TABLES = keys("TABLE VIEW");
+const BEFORE_NAME = keys("TABLE VIEW OBJECT IF NOT EXISTS ONLY CONCURRENTLY :");
+/** What `CREATE` can make without touching a table's rows. */
+const ROWLESS = keys(
+  `INDEX UNIQUE CLUSTERED NONCLUSTERED COLUMNSTORE BITMAP STATISTICS SCHEMA DATABASE
+  CATALOG USER LOGIN ROLE SEQUENCE TYPE MASTER CREDENTIAL DATA FILE STAGE WAREHOUSE EXTENSION
+  PARTITION`,
+);
+const RUNS_TEXT = keys(
+  "SP_EXECUTESQL SP_SQLEXEC SP_EXECUTE_REMOTE SP_MSFOREACHTABLE SP_MSFOREACHDB",
+);
+
+function* create(statement: Tokens, dialect: Dialect): Generator<Mention> {
+  const kind = skip(statement, 1, TABLE_OPTIONS);
+  const key = keyAt(statement, kind);
+  const at = skip(statement, kind + 1, BEFORE_NAME);
+  if (!TABLES.has(key)) {
+    if (!ROWLESS.has(key)) yield unknown("unread_sql", "writes");
+    // Snowflake makes a new database or schema the current one.
+    else if (dialect.engine === "snowflake" && (key === "DATABASE" || key === "SCHEMA")) {
+      yield moveTo(key === "SCHEMA" ? "schema" : "database", statement, at);
+    }
+    return;
+  }
+  const options = statement.slice(1, kind).map((option) => option.key);
+  const isTemporary = options.some((option) => TEMPORARY.has(option));
+  if (isTemporary && isName(statement[at])) yield { kind: "temporary", name: statement[at] };
+  else yield target("writes", statement, at);
+  for (let index = at + 1; index < statement.length; index++) {
+    const [{ key }, next] = [statement[index], statement[index + 1]];
+    const copies = key === "CLONE" || (key === "TABLE" && statement[index - 1].key === "AS");
+    if (copies && next?.key !== "OF") yield table("reads", next);
+    else if (key === "OF" && statement[index - 1].key === "CLONE") yield table("reads", next);
+    else if (key === "AS" && isGap(next) && index === statement.length - 2) {
+      yield unknown("dynamic_sql");
+    }
+  }
+}
+
+function* alter(statement: Tokens, dialect: Dialect): Generator<Mention> {
+  const has = (word: string) => statement.findIndex(({ key }) => key === word);
+  const kind = keyAt(statement, 1);
+  if (kind === "SESSION" && has("CURRENT_SCHEMA") > 0) {
+    return yield moveTo("schema", statement, has("CURRENT_SCHEMA") + 2);
+  }
+  if (kind === "VIEW" && has("AS") > 0) return yield* create(statement, dialect);
+  if (kind === "SCHEMA" && keyAt(statement, 3) === "TRANSFER") {
+    const old = statement[skip(statement, 4, BEFORE_NAME)];
+    const [, , schema] = statement;
+    const parts = [...schema.parts, ...old?.parts.slice(-1) ?? []];
+    return yield* move(old, old && { ...schema, key: "", parts, open: schema.open ?? old.open });
+  }
+  if (!TABLES.has(kind)) return;
+  const at = skip(statement, 2, BEFORE_NAME);
+  const [name, action, next] = [statement[at], keyAt(statement, at + 1), keyAt(statement, at + 2)];
+  if (action === "RENAME" && (next === "TO" || next === "AS")) {
+    yield* move(name, renamed(name, statement[at + 3], dialect));
+  } else if (action === "SWITCH") yield* move(name, statement[has("TO") + 1]);
+  else if (action === "APPEND") yield* move(statement[at + 3], name);
+  else if (action === "SWAP" || action === "EXCHANGE") {
+    for (const side of [name, statement[skip(statement, has("WITH") + 1, BEFORE_NAME)]]) {
+      yield* [table("reads", side), table("writes", side)];
+    }
+  } else if (/^(TRUNCATE|DROP)$/.test(action) && next === "PARTITION") yield table("removes", name);
+  else if (isGap(statement[at + 1])) yield unknown("dynamic_sql");
+}
+
+function* rename(statement: Tokens, dialect: Dialect): Generator<Mention> {
+  if (/^(COLUMN|INDEX|USER|DATABASE)$/.test(keyAt(statement, 1))) return;
+  for (const [at, { key }] of statement.entries()) {
+    const old = statement[at - 1];
+    if (key === "TO") yield* move(old, renamed(old, statement[at + 1], dialect));
+  }
+}
+
+function renamed(old: Token, name: Token | undefined, dialect: Dialect): Token | undefined {
+  if (!dialect.renamesInPlace || name?.parts.length !== 1) return name;
+  return {
+    ...name,
+    parts: [...old.parts.slice(0, -1), ...name.parts],
+    open: name.open ?? old.open,
+  };
+}
+
+/** Rows that leave one table for another. */
+function move(from: Token | undefined, to: Token | undefined): Mention[] {
+  return [table("reads", from), table("removes", from), table("writes", to)];
+}
+
+function drop(statement: Tokens): Iterable<Mention> {
+  const kind = skip(statement, 1, TABLE_OPTIONS);
+  const key = keyAt(statement, kind);
+  if (TABLES.has(key)) return removals(statement, kind);
+  const holdsTables = key === "SCHEMA" || key === "DATABASE" || isGap(statement[kind]);
+  return holdsTables ? [unknown("unread_sql", "removes")] : [];
+}
+
+function* removals(statement: Tokens, start: number): Generator<Mention> {
+  let at = start - 2;
+  do {
+    at = skip(statement, at + 2, BEFORE_NAME);
+    yield target("removes", statement, at);
+  } while (keyAt(statement, at + 1) === ",");
+}
+
+/** `COPY` moves rows between a table and files, which are not named here. */
+function* copy(statement: Tokens): Generator<Mention> {
+  const into = keyAt(statement, 1) === "INTO";
+  const at = into ? 2 : 1;
+  const from = statement.findIndex(({ key }) => key === "FROM");
+  const loads = from > 0 && statement[at]?.kind === "name";
+  if (loads) return yield* [target("writes", statement, at), unknown("unread_sql")];
+  const source = statement[into ? from + 1 : at];
+  if (source?.kind !== "group") yield table("reads", from < 0 && into ? undefined : source);
+  yield unknown("unread_sql", "writes");
+}
+
+function load(statement: Tokens): Mention[] {
+  const at = statement.findIndex(({ key }) => key === "TABLE");
+  return [table("writes", at < 0 ? undefined : statement[at + 1]), unknown("unread_sql")];
+}
+
+function refresh(statement: Tokens): Mention[] {
+  if (keyAt(statement, 1) !== "MATERIALIZED") return [];
+  return [table("writes", statement[skip(statement, 2, BEFORE_NAME)]), unknown("unread_sql")];
+}
+
+function execute(statement: Tokens, dialect: Dialect): Mention[] {
+  const key = keyAt(statement, 1);
+  if (key === "AS") return [];
+  const runsPrepared = /^(postgres|redshift|mysql)$/.test(dialect.engine ?? "");
+  if (key === "IMMEDIATE" || key === "(" || runsPrepared) return [unknown("dynamic_sql")];
+  if (key === "TASK") return call(statement[2]);
+  return call(statement[keyAt(statement, 2) === "=" ? 3 : 1]);
+}
+
+/** What calling a procedure by some name says. */
+export function call(name: Token | undefined): Mention[] {
+  if (!isName(name)) return [unknown("unread_sql")];
+  if (RUNS_TEXT.has(lastWord(name)) || name.key.startsWith("@")) return [unknown("dynamic_sql")];
+  return [{ kind: "procedure", name }];
+}
+
+function use(statement: Tokens, { engine }: Dialect): Mention[] {
+  const key = statement.length > 2 ? statement[1].key : "";
+  if (/^(WAREHOUSE|ROLE|SECONDARY)$/.test(key) && engine !== "sqlserver") return [];
+  const at = /^(CATALOG|DATABASE|SCHEMA)$/.test(key) ? 2 : 1;
+  // In Spark SQL a database is a schema.
+  const isSchema = key === "SCHEMA" || statement[at]?.parts.length === 2 ||
+    (engine === "databricks" && key !== "CATALOG");
+  return [moveTo(isSchema ? "schema" : "database", statement, at)];
+}
+
+const SET_SCOPES = keys("SESSION LOCAL CURRENT");
+const ASSIGNS = keys("TO =");
+
+function set(statement: Tokens, { engine }: Dialect): Mention[] {
+  const setting = skip(statement, 1, SET_SCOPES);
+  const key = keyAt(statement, setting);
+  const at = skip(statement, setting + 1, ASSIGNS);
+  // Only Db2 writes `SET SCHEMA = x`; elsewhere that sets a variable.
+  const isVariable = at > setting + 1 && engine !== "db2";
+  if (key === "SEARCH_PATH" || (/^(CURRENT_)?SCHEMA$/.test(key) && !isVariable)) {
+    return [moveTo("schema", statement, at)];
+  }
+  return /^(CATALOG|DATABASE)$/.test(key) && !isVariable ? [moveTo("database", statement, at)] : [];
+}
+
+function moveTo(level: "database" | "schema", statement: Tokens, at: number): Mention {
+  const name = statement[at];
+  // Of a list of schemas, any may hold the table. A string may hold a list, or a slot.
+  const isOne = !/^[,(-]$/.test(keyAt(statement, at + 1)) && name?.key !== "DEFAULT";
+  const isPlain = name?.kind === "string" && /^\w+$/.test(name.parts[0].text);
+  return { kind: "use", level, name: isOne && (isPlain || isName(name)) ? name : undefined };
+}

@@ -1,0 +1,89 @@
+import type { Dialect } from "./dialect.ts";
+import { isGap, keyAt, keys, localName, skip, type Token, type Tokens } from "./token.ts";
+
+const MATERIALIZED = keys("NOT MATERIALIZED");
+
+/** Whether a list of common table expressions starts at an index, and not a hint or an option. */
+export function startsCtes(tokens: Tokens, at: number): boolean {
+  if (keyAt(tokens, at) !== "WITH") return false;
+  const next = keyAt(tokens, at + 1);
+  return next === "RECURSIVE" || next === "XMLNAMESPACES" || bodyOf(tokens, at + 1) !== undefined;
+}
+
+/** The names in a statement that stand for a CTE, or may do, where a slot declares CTEs. */
+export function cteReferences(statement: Tokens, dialect: Dialect): Map<Token, "is" | "may"> {
+  const references = new Map<Token, "is" | "may">();
+  /** For a token, the CTEs whose scope starts with it. A slot's name is `undefined`. */
+  const starting = new Map<Token, (string | undefined)[]>();
+  const inScope = new Map<string | undefined, number>();
+  const count = (name: string | undefined, by: number) =>
+    inScope.set(name, (inScope.get(name) ?? 0) + by);
+
+  const levels = [{ tokens: statement, at: 0, declared: [] as (string | undefined)[] }];
+  for (let level; (level = levels.at(-1));) {
+    const found = level.tokens[level.at++];
+    if (!found) {
+      for (const name of level.declared) count(name, -1);
+      levels.pop();
+      continue;
+    }
+    for (const name of starting.get(found) ?? []) {
+      level.declared.push(name);
+      count(name, 1);
+    }
+    if (found.kind === "group") levels.push({ tokens: found.items, at: 0, declared: [] });
+    else if (found.key === "WITH") {
+      for (const { name, from } of declarations(level.tokens, level.at, dialect)) {
+        if (!starting.has(from)) starting.set(from, []);
+        starting.get(from)?.push(name.open ? undefined : localName(name.parts[0], dialect));
+      }
+    } else if (inScope.size > 0 && found.parts.length === 1 && !found.link && !found.open) {
+      if (inScope.get(localName(found.parts[0], dialect))) references.set(found, "is");
+      else if (inScope.get(undefined)) references.set(found, "may");
+    }
+  }
+  return references;
+}
+
+/** The CTEs of the list after a WITH, each with the token from which its name means it. */
+function* declarations(
+  tokens: Tokens,
+  start: number,
+  dialect: Dialect,
+): Generator<{ name: Token; from: Token }> {
+  const recursive = keyAt(tokens, start) === "RECURSIVE";
+  let at = start + (recursive ? 1 : keyAt(tokens, start) === "XMLNAMESPACES" ? 3 : 0);
+  while (at < tokens.length) {
+    const name = tokens[at];
+    const body = bodyOf(tokens, at);
+    if (body === undefined) {
+      if (!isGap(name)) return;
+      yield { name, from: name };
+    } else if (recursive) yield { name, from: tokens[start] };
+    else {
+      // In `WITH orders AS (SELECT * FROM orders)` the inner name is the table.
+      const callsItself = dialect.impliedRecursion &&
+        tokens[body].items.some(({ key }) => key === "UNION");
+      yield { name, from: callsItself ? name : tokens[body + 1] };
+    }
+    at = nextDeclaration(tokens, (body ?? at) + 1);
+  }
+}
+
+function nextDeclaration(tokens: Tokens, at: number): number {
+  if (keyAt(tokens, at) === ",") return at + 1;
+  if (!/^(SEARCH|CYCLE)$/.test(keyAt(tokens, at))) return tokens.length;
+  // These clauses list columns, so not every comma in them starts a CTE.
+  for (; at < tokens.length && !/^(SELECT|WITH)$/.test(tokens[at].key); at++) {
+    if (tokens[at].key === "," && bodyOf(tokens, at + 1) !== undefined) return at + 1;
+  }
+  return tokens.length;
+}
+
+/** The index of the query in `name [(columns)] AS (query)`. */
+function bodyOf(tokens: Tokens, at: number): number | undefined {
+  const as = at + (keyAt(tokens, at + 1) === "(" ? 2 : 1);
+  if (tokens[at]?.kind !== "name" || keyAt(tokens, as) !== "AS") return undefined;
+  const body = skip(tokens, as + 1, MATERIALIZED);
+  return keyAt(tokens, body) === "(" ? body : undefined;
+}

@@ -1,0 +1,110 @@
+/** Where one engine's SQL differs from the others', as far as finding tables goes. */
+export interface Dialect {
+  /** The key of the engine, by which names are folded. */
+  engine?: string;
+  /** A name or keyword without quotes. */
+  word: RegExp;
+  /** The marks that open a quoted name. Other quotation marks open a string. */
+  nameQuotes: string;
+  /** What starts a comment that runs to the end of the line. */
+  lineComment: RegExp;
+  /** A line that ends a batch. A routine's definition runs up to it. */
+  batchEnd?: RegExp;
+  /** Whether block comments nest. */
+  nestedComments?: boolean;
+  /** Whether a backslash escapes a quote in a plain string. */
+  backslashEscapes?: boolean;
+  /** The opening of a string with rules of its own: `$tag$`, `q'[`, `E'`, `r'` or `'''`. */
+  specialString?: RegExp;
+  /** T-SQL's ways: no need of semicolons, `#temporary` tables, writes through aliases and CTEs. */
+  transact?: boolean;
+  /** Whether a CTE can call itself without `RECURSIVE`. */
+  impliedRecursion?: boolean;
+  /** Whether `DECLARE` opens a section of declarations that runs up to `BEGIN`. */
+  declareSection?: boolean;
+  /** Whether `FROM t, t.items` unnests a column. */
+  unnestsPaths?: boolean;
+  /** Whether a renamed table stays in its schema, rather than moving to the current one. */
+  renamesInPlace?: boolean;
+}
+
+/** Letters of any script, digits, `_` and `$`, less ASCII's other marks. */
+const WORD = /[^\s!-#%-/:-@[-^`{-~]+/y;
+const WORD_WITH_HASH = /[^\s!"%-/:-@[-^`{-~]+/y;
+const DOLLAR_QUOTE = /\$(?:[a-z_]\w{0,62})?\$/iy;
+
+const STANDARD: Dialect = { word: WORD, nameQuotes: '"', lineComment: /--/y };
+
+const SQL_SERVER: Dialect = {
+  ...STANDARD,
+  word: /[^\s!"%-/:-?[-^`{-~]+/y,
+  nameQuotes: '["',
+  batchEnd: /go(?:[ \t]+\d+)?[ \t;]*(?=$|--)/imy,
+  nestedComments: true,
+  transact: true,
+  impliedRecursion: true,
+  renamesInPlace: true,
+};
+
+const POSTGRES: Dialect = {
+  ...STANDARD,
+  nestedComments: true,
+  specialString: new RegExp(`${DOLLAR_QUOTE.source}|e'`, "iy"),
+  renamesInPlace: true,
+};
+
+const DIALECTS = new Map<string, Dialect>(Object.entries({
+  sqlserver: SQL_SERVER,
+  postgres: POSTGRES,
+  redshift: { ...POSTGRES, word: WORD_WITH_HASH, backslashEscapes: true, unnestsPaths: true },
+  oracle: {
+    ...STANDARD,
+    word: WORD_WITH_HASH,
+    batchEnd: /\/[ \t]*$/my,
+    specialString: /n?q'\S/iy,
+    impliedRecursion: true,
+    declareSection: true,
+    renamesInPlace: true,
+  },
+  db2: { ...STANDARD, word: WORD_WITH_HASH, impliedRecursion: true, renamesInPlace: true },
+  teradata: { ...STANDARD, word: WORD_WITH_HASH },
+  cassandra: { ...STANDARD, lineComment: /--|\/\//y, specialString: /\$\$/y },
+  snowflake: {
+    ...STANDARD,
+    lineComment: /--|\/\//y,
+    backslashEscapes: true,
+    specialString: /\$\$/y,
+    impliedRecursion: true,
+    declareSection: true,
+  },
+  mysql: { ...STANDARD, nameQuotes: "`", lineComment: /--(?!\S)|#/y, backslashEscapes: true },
+  databricks: {
+    ...STANDARD,
+    nameQuotes: "`",
+    nestedComments: true,
+    backslashEscapes: true,
+    specialString: /\$\$|r['"]/iy,
+  },
+  bigquery: {
+    // A project's name may hold dashes.
+    word: /[^\s!-#%-/:-@[-^`{-~]+(?:-[^\s!-#%-/:-@[-^`{-~]+){0,15}/y,
+    nameQuotes: "`",
+    lineComment: /--|#/y,
+    backslashEscapes: true,
+    specialString: /'''|"""/y,
+    unnestsPaths: true,
+    renamesInPlace: true,
+  },
+}));
+
+const COMMON: Dialect = {
+  ...SQL_SERVER,
+  nameQuotes: '["`',
+  specialString: DOLLAR_QUOTE,
+  unnestsPaths: true,
+};
+
+/** An engine's dialect, or the common ground of all when the engine is not known. */
+export function dialectOf(engine: string | undefined): Dialect {
+  return { ...(DIALECTS.get(engine ?? "") ?? COMMON), engine };
+}

@@ -1,0 +1,56 @@
+/** One level of a dotted name. Its text is empty where a level is skipped, as in `db..table`. */
+export interface NamePart {
+  /** The name without its quotes. */
+  text: string;
+  /** Whether it was quoted, which in some engines keeps its letter case. */
+  quoted: boolean;
+}
+
+const CLOSERS = new Map([["[", "]"], ['"', '"'], ["`", "`"]]);
+
+/** The parts of a table name that stands by itself, or `undefined` if it is blank or malformed. */
+export function parseTableName(text: string): NamePart[] | undefined {
+  const parts: NamePart[] = [];
+  for (let at = 0; at <= text.length; at++) {
+    at = skipSpace(text, at);
+    const closer = CLOSERS.get(text[at]);
+    if (closer === undefined) {
+      const dot = text.indexOf(".", at);
+      const end = dot < 0 ? text.length : dot;
+      parts.push({ text: text.slice(at, end).trimEnd(), quoted: false });
+      at = end;
+    } else {
+      const end = quoteEnd(text, at + 1, closer);
+      if (end === undefined) return undefined;
+      parts.push(unquote(text.slice(at, end)));
+      at = skipSpace(text, end);
+      if (at < text.length && text[at] !== ".") return undefined;
+    }
+  }
+  return parts.at(-1)?.text ? parts : undefined;
+}
+
+/** The index after the mark that closes a quotation, in which a doubled mark stands for itself. */
+export function quoteEnd(
+  text: string,
+  start: number,
+  closer: string,
+  backslashEscapes = false,
+): number | undefined {
+  for (let at = start; at < text.length; at++) {
+    if (backslashEscapes && text[at] === "\\") at++;
+    else if (text[at] === closer && text[++at] !== closer) return at;
+  }
+  return undefined;
+}
+
+/** A name from its quoted spelling. */
+export function unquote(spelling: string): NamePart {
+  const closer = spelling.slice(-1);
+  return { text: spelling.slice(1, -1).replaceAll(closer + closer, closer), quoted: true };
+}
+
+function skipSpace(text: string, at: number): number {
+  while (/\s/.test(text.charAt(at))) at++;
+  return at;
+}

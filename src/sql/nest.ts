@@ -1,0 +1,61 @@
+import type { Dialect } from "./dialect.ts";
+import type { NamePart } from "./name.ts";
+import { keys, type Token, token, type Tokens } from "./token.ts";
+
+const OPENERS = keys("( [ {");
+const CLOSERS = keys(") ] }");
+const SKIPPED_LEVEL: NamePart = { text: "", quoted: false };
+
+/** Tokens as a tree: dotted names become one token, and so does each pair of brackets. */
+export function nest(flat: Tokens, dialect: Dialect): { tokens: Tokens; balanced: boolean } {
+  const levels: Token[][] = [[]];
+  let balanced = true;
+  for (let at = 0; at < flat.length;) {
+    let found = flat[at];
+    if (found.kind === "name") [found, at] = wholeName(flat, at, dialect);
+    else at++;
+
+    // No bracket outlives its statement.
+    if (levels.length > 1 && (found.key === ";" || found.kind === "batch_end")) {
+      levels.length = 1;
+      balanced = false;
+    }
+    const level = levels[levels.length - 1];
+    if (OPENERS.has(found.key)) {
+      const items: Token[] = [];
+      level.push({ ...token("group", found.key), items });
+      levels.push(items);
+    } else if (!CLOSERS.has(found.key)) level.push(found);
+    else if (levels.length > 1) levels.pop();
+    else balanced = false;
+  }
+  return { tokens: levels[0], balanced: balanced && levels.length === 1 };
+}
+
+function wholeName(flat: Tokens, start: number, dialect: Dialect): [Token, number] {
+  const [name, end] = dottedName(flat, start);
+  if (dialect.engine === "oracle" && flat[end]?.key === "@" && flat[end + 1]?.kind === "name") {
+    const [link, linkEnd] = dottedName(flat, end + 1);
+    return [{ ...name, key: "", link: link.parts, open: name.open ?? link.open }, linkEnd];
+  }
+  // `:from` and `@from` are variables or JSON keys, not keywords. In T-SQL a colon ends a label.
+  const before = flat[start - 1]?.key;
+  const isVariable = before === "@" || (before === ":" && !dialect.transact && name.key === "FROM");
+  return [isVariable ? { ...name, key: "" } : name, end];
+}
+
+function dottedName(flat: Tokens, start: number): [Token, number] {
+  if (flat[start + 1]?.key !== ".") return [flat[start], start + 1];
+  const parts = [...flat[start].parts];
+  let { open } = flat[start];
+  let at = start + 1;
+  while (flat[at]?.key === ".") {
+    const next = flat[++at];
+    if (next?.kind === "name") {
+      parts.push(next.parts[0]);
+      open ??= next.open;
+      at++;
+    } else parts.push(SKIPPED_LEVEL);
+  }
+  return [{ ...token("name", "", parts), open }, at];
+}

@@ -1,0 +1,67 @@
+import { engineRules, foldName } from "../asset/engine.ts";
+import type { Reason } from "../asset/reason.ts";
+import type { Dialect } from "./dialect.ts";
+import type { NamePart } from "./name.ts";
+
+/** A table's or routine's name as it was written. */
+export interface Name {
+  /** Its levels, outermost first. */
+  parts: readonly NamePart[];
+  /** The database link after `@`. */
+  link?: readonly NamePart[];
+  /** Why it is not literal, when there is a slot in it. */
+  open?: Reason;
+}
+
+/** A whole dotted name, a literal, a mark, or a pair of brackets with all that is inside. */
+export interface Token extends Name {
+  /** `broken` stands for a quotation or comment that never ends. */
+  kind: "name" | "string" | "number" | "mark" | "group" | "batch_end" | "broken";
+  /** A mark, a group's opening bracket, or a lone plain word in upper case; else empty. */
+  key: string;
+  /** What a group holds. */
+  items: readonly Token[];
+}
+
+/** Tokens that stand side by side: a statement, or the inside of a group. */
+export type Tokens = readonly Token[];
+
+const NONE: readonly never[] = [];
+
+/** A new token. */
+export function token(kind: Token["kind"], key = "", parts: Name["parts"] = NONE): Token {
+  return { kind, key, parts, items: NONE };
+}
+
+/** The key of the token at an index, which is empty beyond either end. */
+export function keyAt(tokens: Tokens, at: number): string {
+  return tokens[at]?.key ?? "";
+}
+
+/** A set of keys, from a list with spaces between. */
+export function keys(list: string): ReadonlySet<string> {
+  return new Set(list.trim().split(/\s+/));
+}
+
+/** The index of the first token from `at` on that has none of the keys. */
+export function skip(tokens: Tokens, at: number, skipped: ReadonlySet<string>): number {
+  while (skipped.has(keyAt(tokens, at))) at++;
+  return at;
+}
+
+/** Whether a token is a lone word with a slot in it, which a run can turn into any text. */
+export function isGap(found: Token | undefined): boolean {
+  return found?.open !== undefined && found.parts.length === 1 && !found.parts[0].quoted;
+}
+
+/** The last level of a name, in upper case. */
+export function lastWord({ parts }: Name): string {
+  return parts.at(-1)?.text.toUpperCase() ?? "";
+}
+
+/** What an alias, a CTE or a temporary table is known by within its script. */
+export function localName({ text, quoted }: NamePart, { engine }: Dialect): string {
+  // Taking a table for an alias can miss a link, but the reverse would invent one.
+  const kept = engineRules(engine).letterCase === "kept";
+  return kept ? text.toLowerCase() : foldName(engine, text, quoted);
+}
