@@ -39,7 +39,7 @@ export function isArmExpression(text: string): boolean {
   return call[2] === "" || parseArm(text) !== undefined;
 }
 
-const TOKEN = /\s*([A-Za-z_$][\w$]*|-?\d+|\S)/y;
+const TOKEN = /\s*([A-Za-z_$][\w$]*|-?\d{1,15}|\S)/y;
 
 class Malformed extends Error {}
 

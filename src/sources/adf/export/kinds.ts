@@ -1,6 +1,7 @@
 // What kind of resource a folder name, a resource type or a definition's own shape stands for.
 
-import { asObject, asString, type JsonObject } from "../../../base/json.ts";
+import { asArray, asObject, asString, isObject } from "../../../base/json.ts";
+import type { Json, JsonObject } from "../../../base/json.ts";
 
 const KINDS = [
   "adfcdc",
@@ -64,7 +65,11 @@ export function kindOfDefinition(json: JsonObject): string | undefined {
   return (FACTORY_TYPE.test(asString(json.type) ?? "") ? kindOfType(json.type) : undefined) ??
     KIND_BY_MEMBER.find(([member]) => member in properties)?.[1] ??
     KIND_BY_OWN_TYPE.find(([pattern]) => pattern.test(ownType))?.[1] ??
-    (typeof json.name === "string" && Array.isArray(json.activities) ? "pipeline" : undefined);
+    (asArray(json.activities).some(isActivity) ? "pipeline" : undefined);
+}
+
+function isActivity(json: Json): boolean {
+  return isObject(json) && typeof json.name === "string" && typeof json.type === "string";
 }
 
 /** The kind of a definition that no folder vouches for. Only linked services have no mark. */

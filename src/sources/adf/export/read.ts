@@ -1,32 +1,66 @@
-import { decode } from "../../../base/decode.ts";
-import { Unreadable } from "../../../base/errors.ts";
-import { asObject, asString } from "../../../base/json.ts";
+import { Refusal } from "../../../base/errors.ts";
 import { compareText } from "../../../base/names.ts";
-import { parseJson } from "../../../base/parse_json.ts";
 import type { SourceFile } from "../../../base/source_file.ts";
-import { failedFile } from "../../../graph/discovery.ts";
+import type { FileRecord } from "../../../graph/discovery.ts";
 import type { FactoryExport } from "../definition.ts";
-import { kindNamed, kindOfLooseDefinition } from "./kinds.ts";
+import { oneFactory } from "./factory.ts";
+import { folderTree, jsonFile, ruledOut } from "./folder.ts";
+import { chooseExport, type Layout, pathOf } from "./layouts.ts";
+import { Reading } from "./reading.ts";
+import { explainFiles, readKindFolders, readLooseFiles, readSubfolders } from "./resource_files.ts";
+import { readTemplates } from "./template_files.ts";
 
-/** Reads the resource files of a factory in the Git layout. */
+/** What else decides how an export is read. */
+export interface ExportOptions {
+  /** The ARM parameters file to use, in place of the one beside the template. */
+  armParameters?: SourceFile;
+}
+
+const LAYOUT_NAMES: Record<Layout["layout"], string> = {
+  git: "the Git layout in",
+  loose: "the resource files in",
+  template: "the ARM template",
+  linked: "the linked templates in",
+  fabric: "the Fabric workspace in",
+};
+
+/**
+ * Reads the one factory that a set of files holds, in any layout. Throws `Refusal` for several
+ * exports, a Fabric workspace, or a parameters file that does not apply.
+ */
 export function readExport(
   files: readonly SourceFile[],
-  _options: { armParameters?: SourceFile } = {},
+  { armParameters }: ExportOptions = {},
 ): FactoryExport {
-  const found: FactoryExport = { definitions: [], files: [], findings: [] };
-  for (const file of files.toSorted((a, b) => compareText(a.path, b.path))) {
-    const { path } = file;
-    try {
-      const json = /\.json$/i.test(path) ? asObject(parseJson(decode(file.read()))) : {};
-      const kind = json.properties && kindNamed(path.split("/")[0]) || kindOfLooseDefinition(json);
-      if (kind) {
-        found.definitions.push({ kind, name: asString(json.name) ?? path, file: path, json });
-      }
-      found.files.push({ path, status: kind ? "read" : "ignored" });
-    } catch (error) {
-      if (!(error instanceof Unreadable)) throw error;
-      found.files.push(failedFile(path, error));
-    }
+  const sorted = files.toSorted((a, b) => compareText(a.path, b.path));
+  const top = folderTree(sorted);
+  const found = chooseExport(top);
+  const label = found && `${LAYOUT_NAMES[found.layout]} ${pathOf(found)}`;
+  const reading = new Reading();
+
+  if (found?.layout === "template" || found?.layout === "linked") {
+    readTemplates(found, armParameters && jsonFile(armParameters), reading);
+  } else if (found && armParameters) {
+    throw new Refusal(
+      `--arm-parameters applies to an ARM template, but the export here is ${label}. ` +
+        "Leave the option out, or point --source-dir at the template.",
+    );
+  } else {
+    const root = found?.root ?? top;
+    readKindFolders(root, reading);
+    if (found?.layout !== "git") readLooseFiles(root, reading);
+    if (found?.layout === "loose") readSubfolders(root, reading);
+    if (!found) explainFiles(top, reading);
   }
-  return found;
+
+  const definitions = oneFactory(reading);
+  for (const { path } of sorted) {
+    if (!reading.records.has(path)) reading.ignore(path, ruledOut(path) ?? `not part of ${label}`);
+  }
+  const byPath = (a: FileRecord, b: FileRecord) => compareText(a.path, b.path);
+  return {
+    definitions,
+    files: [...reading.records.values()].sort(byPath),
+    findings: reading.findings,
+  };
 }

@@ -1,0 +1,188 @@
+// The ARM functions whose result depends on their arguments alone.
+
+import { Buffer } from "node:buffer";
+import { Unreadable } from "../../../base/errors.ts";
+import { hashJson } from "../../../base/hash.ts";
+import { parseJson } from "../../../base/parse_json.ts";
+import { isRecord, MAX_ARM_VALUE, member, type Value, type ValueObject } from "./value.ts";
+
+type ArmFunction = (args: Value[]) => Value;
+
+/** The longest `range`, as in ARM. */
+const MAX_RANGE = 10_000;
+
+class Misfit extends Error {}
+
+function misfit(): never {
+  throw new Misfit();
+}
+
+const text = (value: Value): string => typeof value === "string" ? value : misfit();
+const flag = (value: Value): boolean => typeof value === "boolean" ? value : misfit();
+const list = (value: Value): Value[] => Array.isArray(value) ? value : misfit();
+const record = (value: Value): ValueObject => isRecord(value) ? value : misfit();
+const whole = (value: Value): number => Number.isSafeInteger(value) ? value as number : misfit();
+const sequence = (value: Value): string | Value[] => Array.isArray(value) ? value : text(value);
+const folded = (value: Value): string => text(value).toLowerCase();
+const size = (value: Value): number =>
+  (isRecord(value) ? Object.keys(value) : sequence(value)).length;
+
+// A result that can dwarf its arguments is measured before it is built.
+const bounded = (length: number): number => length > MAX_ARM_VALUE ? misfit() : length;
+
+function printed(value: Value): string {
+  if (typeof value === "boolean") return value ? "True" : "False";
+  if (value === null) return "";
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+function same(a: Value, b: Value): boolean {
+  return typeof a === "object" && typeof b === "object" ? hashJson(a) === hashJson(b) : a === b;
+}
+
+function format([pattern, ...values]: Value[]): string {
+  const texts = values.map(printed);
+  let length = 0;
+  return text(pattern).replace(/\{\{|\}\}|\{(\d+)\}|[{}]/g, (token, index?: string) => {
+    if (index === undefined) return token.length === 2 ? token[0] : misfit();
+    const filled = text(texts[Number(index)]);
+    length = bounded(length + filled.length);
+    return filled;
+  });
+}
+
+function join(parts: string[], separator: string): string {
+  bounded(parts.length * separator.length);
+  return parts.join(separator);
+}
+
+function split([value, by]: Value[]): string[] {
+  const separators = (Array.isArray(by) ? by : [by]).map((item) => text(item) || misfit());
+  bounded(separators.length * text(value).length);
+  return separators.reduce((parts, at) => parts.flatMap((part) => part.split(at)), [text(value)]);
+}
+
+function substring([value, from = 0, length]: Value[]): string {
+  const start = whole(from);
+  const end = length === undefined ? text(value).length : start + whole(length);
+  return start < 0 || end < start || end > text(value).length
+    ? misfit()
+    : text(value).slice(start, end);
+}
+
+function contains([container, item]: Value[]): boolean {
+  if (isRecord(container)) return member(container, text(item)) !== undefined;
+  if (!Array.isArray(container)) return text(container).includes(printed(item));
+  return new Set(container.map(hashJson)).has(hashJson(item ?? null));
+}
+
+function union(values: Value[]): Value {
+  if (!values.every(Array.isArray)) return merge(values.map(record));
+  return [...new Map(values.flat().map((item) => [hashJson(item), item])).values()];
+}
+
+// Objects under one key merge too; any other later value replaces what came before it.
+function merge(objects: ValueObject[]): ValueObject {
+  const layers = new Map<string, Value[]>();
+  for (const [key, value] of objects.flatMap(Object.entries)) {
+    const below = layers.get(key);
+    if (below && isRecord(below[0]) && isRecord(value)) below.push(value);
+    else layers.set(key, [value]);
+  }
+  return Object.fromEntries(
+    [...layers].map(([key, all]) => [key, all.length > 1 ? merge(all.map(record)) : all[0]]),
+  );
+}
+
+function createObject(args: Value[]): Value {
+  if (args.length % 2 === 1) misfit();
+  return Object.fromEntries(args.flatMap((key, at) => at % 2 ? [] : [[text(key), args[at + 1]]]));
+}
+
+function bool([value]: Value[]): boolean {
+  if (typeof value === "number") return value !== 0;
+  if (typeof value !== "string") return flag(value);
+  return /^(true|false)$/i.test(value) ? folded(value) === "true" : misfit();
+}
+
+function uri([base, relative]: Value[]): string {
+  const lastSlash = text(base).lastIndexOf("/");
+  const hasPath = lastSlash > text(base).indexOf("//") + 1;
+  const folder = hasPath ? text(base).slice(0, lastSlash) : text(base);
+  return `${folder}/${text(relative).replace(/^\//, "")}`;
+}
+
+const FUNCTIONS: ReadonlyMap<string, ArmFunction> = new Map(Object.entries<ArmFunction>({
+  add: ([a, b]) => whole(whole(a) + whole(b)),
+  and: (args) => args.map(flag).every(Boolean),
+  array: ([value = misfit()]) => Array.isArray(value) ? value : [value],
+  base64: ([value]) => Buffer.from(text(value)).toString("base64"),
+  base64tostring: ([value]) => Buffer.from(text(value), "base64").toString(),
+  bool,
+  coalesce: (args) => args.find((value) => value !== null) ?? null,
+  concat: (args) => args.some(Array.isArray) ? args.flatMap(list) : args.map(printed).join(""),
+  contains,
+  createarray: (args) => args,
+  createobject: createObject,
+  div: ([a, b]) => whole(Math.trunc(whole(a) / whole(b))),
+  empty: ([value]) => value === null || size(value) === 0,
+  endswith: ([value, end]) => folded(value).endsWith(folded(end)),
+  equals: ([a, b = misfit()]) => same(a, b),
+  false: () => false,
+  first: ([value]) => sequence(value).at(0) ?? (value === "" ? "" : null),
+  format,
+  greater: ([a, b]) => whole(a) > whole(b),
+  greaterorequals: ([a, b]) => whole(a) >= whole(b),
+  indexof: ([value, part]) => folded(value).indexOf(folded(part)),
+  int: ([value]) => whole(/^-?\d+$/.test(printed(value)) ? Number(value) : null),
+  join: ([items, separator]) => join(list(items).map(printed), text(separator)),
+  json: ([value]) => parseJson(text(value)) as Value,
+  last: ([value]) => sequence(value).at(-1) ?? (value === "" ? "" : null),
+  lastindexof: ([value, part]) => folded(value).lastIndexOf(folded(part)),
+  length: ([value]) => size(value),
+  less: ([a, b]) => whole(a) < whole(b),
+  lessorequals: ([a, b]) => whole(a) <= whole(b),
+  mod: ([a, b]) => whole(whole(a) % whole(b)),
+  mul: ([a, b]) => whole(whole(a) * whole(b)),
+  not: ([value]) => !flag(value),
+  null: () => null,
+  or: (args) => args.map(flag).some(Boolean),
+  padleft: ([value, width, fill = " "]) =>
+    printed(value).padStart(bounded(whole(width)), text(fill)),
+  range: ([start, length]) =>
+    whole(length) > MAX_RANGE
+      ? misfit()
+      : Array.from({ length: whole(length) }, (_, index) => whole(start) + index),
+  replace: ([value, old, by]) => join(split([value, text(old)]), text(by)),
+  skip: ([value, amount]) => sequence(value).slice(Math.max(0, whole(amount))),
+  split,
+  startswith: ([value, start]) => folded(value).startsWith(folded(start)),
+  string: ([value = misfit()]) => printed(value),
+  sub: ([a, b]) => whole(whole(a) - whole(b)),
+  substring,
+  take: ([value, amount]) => sequence(value).slice(0, Math.max(0, whole(amount))),
+  tolower: ([value]) => folded(value),
+  toupper: ([value]) => text(value).toUpperCase(),
+  trim: ([value]) => text(value).trim(),
+  true: () => true,
+  union,
+  uri,
+  uricomponent: ([value]) => encodeURIComponent(text(value)),
+}));
+
+/** Whether a function can be evaluated offline. */
+export function isEvaluable(name: string): boolean {
+  return FUNCTIONS.has(name);
+}
+
+/** A function's result for known arguments, or nothing if they do not fit it. */
+export function applyFunction(name: string, args: Value[]): Value | undefined {
+  try {
+    if (args.length === 0 && !/^(true|false|null|create\w+)$/.test(name)) misfit();
+    const result = FUNCTIONS.get(name)?.(args);
+    return typeof result === "string" && !result.isWellFormed() ? misfit() : result;
+  } catch (error) {
+    if (error instanceof Misfit || error instanceof Unreadable) return undefined;
+    throw error;
+  }
+}

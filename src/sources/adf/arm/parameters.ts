@@ -1,0 +1,45 @@
+// The values that a template's parameters take, and which of them count as unknown or secret.
+
+import { asObject, asString, isObject, type Json, mapValues } from "../../../base/json.ts";
+import type { JsonObject } from "../../../base/json.ts";
+import { maskSecureValue } from "../../../secrets/mask.ts";
+import { isRecord, type Value } from "./value.ts";
+
+/** The entries of a parameters file, with or without its wrapper, if the JSON is one. */
+export function parameterEntries(json: Json): JsonObject | undefined {
+  if (!isObject(json) || "resources" in json) return undefined;
+  const entries = isObject(json.parameters) ? json.parameters : json;
+  const isEntry = (entry: unknown) => isObject(entry) && ("value" in entry || "reference" in entry);
+  const declaresItself = /deploymentParameters/i.test(asString(json.$schema) ?? "");
+  if (declaresItself || "contentVersion" in json) return asObject(json.parameters);
+  return Object.values(entries).some(isEntry) ? entries : undefined;
+}
+
+/** Whether a parameter is declared `securestring` or `secureObject`. */
+export function isSecure(declaration: JsonObject): boolean {
+  return /^secure/i.test(asString(declaration.type) ?? "");
+}
+
+// An empty `fileName` is how older datasets say "the whole folder".
+const NAMES_SOMETHING =
+  /(connection_?string|(?<!file_?)name|account|server|host|database|container|ur[il]|endpoint)$/i;
+
+/** Whether a parameter or key of this name cannot really be empty. */
+export function needsValue(name: string): boolean {
+  return NAMES_SOMETHING.test(name);
+}
+
+/** Whether an empty value for a parameter is one that an export removed, or nobody filled in. */
+export function isUnknownWhenEmpty(name: string, declaration: JsonObject): boolean {
+  const isRemoved = name.includes("_properties_") && declaration.defaultValue === undefined;
+  return isRemoved || isSecure(declaration) || needsValue(name);
+}
+
+/** A known value with every secret in it masked. A Key Vault reference holds none. */
+export function maskValue(value: Value): Value {
+  if (typeof value === "string") return value === "SecureString" ? value : maskSecureValue(value);
+  if (typeof value === "number") return maskSecureValue(String(value));
+  if (Array.isArray(value)) return value.map(maskValue);
+  if (!isRecord(value) || value.type === "AzureKeyVaultSecret") return value;
+  return mapValues(value, maskValue);
+}

@@ -1,0 +1,275 @@
+// Evaluates the JSON of one template against its parameters and variables.
+
+import { asObject, isObject, type Json, type JsonObject, mapValues } from "../../../base/json.ts";
+import { isSecretName } from "../../../secrets/mask.ts";
+import type { Budget } from "./budget.ts";
+import { type ArmNode, isArmExpression, parseArm } from "./expression.ts";
+import { applyFunction, isEvaluable } from "./functions.ts";
+import { isSecure, isUnknownWhenEmpty, maskValue, needsValue } from "./parameters.ts";
+import { HOLE, isRecord, member, Unknown, type Value } from "./value.ts";
+
+/** How deep evaluation may go, through JSON, calls, parameters and variables together. */
+export const MAX_ARM_DEPTH = 500;
+
+/** The most rounds of a `copy` loop, as in ARM. */
+const MAX_ROUNDS = 800;
+
+/** What one round counts for, besides its JSON. */
+const ROUND_WEIGHT = 1000;
+
+/** What the templates of one deployment share. */
+export interface Deployment {
+  /** The work that they may still ask for. */
+  budget: Budget;
+  /** How deep evaluation stands now. */
+  depth: number;
+  /** Told of each secret that is masked: where it sits in its file. */
+  onSecret(file: string, section: string, name: string): void;
+}
+
+/** The values passed to a template, not yet evaluated. */
+export interface Passed {
+  /** The file that holds them. */
+  file: string;
+  /** `{value}` or `{reference}`, by parameter name. */
+  entries: JsonObject;
+  /** The template that passes them, if it is not a parameters file. */
+  caller?: Scope;
+  /** The caller's loops. */
+  loops?: Loops;
+}
+
+/** The current round of each enclosing `copy` loop, by name. A resource's own is also under "". */
+export type Loops = ReadonlyMap<string, number>;
+
+/** Told why an expression stays as written. */
+export type OnUnknown = (cause: string) => void;
+
+type Call = Extract<ArmNode, { kind: "call" }>;
+
+const NO_LOOPS: Loops = new Map();
+
+// Any other function would turn a mask into text that no longer looks like one.
+const CARRIES_MASKS = /^(concat|format|string|array|create\w+|coalesce|union|empty)$/;
+
+function byFoldedName(object: Json | undefined): Map<string, [string, Json]> {
+  const entries = Object.entries(asObject(object)) as [string, Json][];
+  return new Map(entries.map((entry) => [entry[0].toLowerCase(), entry]));
+}
+
+/** One template's parameters and variables, each evaluated once, when it is first used. */
+export class Scope {
+  readonly #file: string;
+  readonly #deployment: Deployment;
+  readonly #passed?: Passed;
+  readonly #entries: Map<string, [string, Json]>;
+  readonly #parameters: Map<string, [string, Json]>;
+  readonly #variables: Map<string, [string, Json]>;
+  readonly #evaluated = new Map<string, Value>();
+
+  /** The scope of a template in a file, given the values passed to it. */
+  constructor(template: JsonObject, file: string, deployment: Deployment, passed?: Passed) {
+    this.#file = file;
+    this.#deployment = deployment;
+    this.#passed = passed;
+    this.#entries = byFoldedName(passed?.entries);
+    this.#parameters = byFoldedName(template.parameters);
+    this.#variables = byFoldedName(template.variables);
+  }
+
+  /** The JSON with its expressions evaluated. Those that cannot be stay as they are written. */
+  resolve(json: Json, loops: Loops, onUnknown: OnUnknown): Json {
+    return this.#walk(json, loops, onUnknown, "") as Json;
+  }
+
+  /** The value of some JSON, in which any part may be unknown. */
+  evaluate(json: Json, loops: Loops = NO_LOOPS): Value {
+    return this.#walk(json, loops, undefined, "");
+  }
+
+  /** The loops in force in each round of a `copy` over some JSON, if its count is known. */
+  rounds(copy: JsonObject, body: Json, loops: Loops, alias?: string): Loops[] | Unknown {
+    const length = this.evaluate(copy.count ?? null, loops);
+    if (length instanceof Unknown) return length;
+    if (typeof length !== "number" || !(length >= 0 && length <= MAX_ROUNDS)) {
+      return new Unknown([`a copy loop has no count from 0 to ${MAX_ROUNDS}`]);
+    }
+    const { budget } = this.#deployment;
+    budget.spend(length * (ROUND_WEIGHT + budget.measure(body as Value).size));
+    const name = typeof copy.name === "string" ? copy.name.toLowerCase() : "";
+    return Array.from({ length }, (_, at) => new Map(loops).set(name, at).set(alias ?? name, at));
+  }
+
+  #walk(json: Json, loops: Loops, onUnknown: OnUnknown | undefined, key: string): Value {
+    if (typeof json === "string") return this.#text(json, loops, onUnknown, key);
+    if (typeof json !== "object" || json === null) return json;
+    this.#deployment.depth++;
+    const value = Array.isArray(json)
+      ? json.map((item) => this.#walk(item, loops, onUnknown, ""))
+      : this.#object(json, loops, onUnknown);
+    this.#deployment.depth--;
+    return value;
+  }
+
+  #object(json: JsonObject, loops: Loops, onUnknown?: OnUnknown): Value {
+    const entries: [string, Value][] = [];
+    for (const [written, item = null] of Object.entries(json)) {
+      const key = this.#text(written, loops, onUnknown, "name");
+      if (key instanceof Unknown) return new Unknown(key.causes);
+      const copied = written === "copy" ? this.#copies(item, loops, onUnknown) : undefined;
+      for (const entry of copied ?? []) entries.push(entry);
+      if (copied) continue;
+      const name = typeof key === "string" ? key : written;
+      entries.push([name, this.#walk(item, loops, onUnknown, name)]);
+    }
+    return Object.fromEntries(entries);
+  }
+
+  // `"copy": [{name, count, input}]` stands for one array a loop, under that loop's name.
+  #copies(json: Json, loops: Loops, onUnknown?: OnUnknown): [string, Value][] | undefined {
+    if (!Array.isArray(json) || json.length === 0) return undefined;
+    const entries: [string, Value][] = [];
+    for (const copy of json) {
+      if (!isObject(copy) || typeof copy.name !== "string" || !copy.input) return undefined;
+      const { name, input } = copy;
+      const rounds = this.rounds(copy, input, loops);
+      if (rounds instanceof Unknown) {
+        for (const cause of rounds.causes) onUnknown?.(cause);
+        return undefined;
+      }
+      entries.push([name, rounds.map((round) => this.#walk(input, round, onUnknown, ""))]);
+    }
+    return entries;
+  }
+
+  #text(text: string, loops: Loops, onUnknown: OnUnknown | undefined, key: string): Value {
+    if (text.startsWith("[[") && text.endsWith("]")) return text.slice(1);
+    if (!isArmExpression(text)) return text;
+    const tree = parseArm(text);
+    let value = tree
+      ? this.#node(tree, loops)
+      : new Unknown(["an expression is malformed, or past the limit on length or depth"]);
+    if (value === "" && needsValue(key)) value = new Unknown(["a name or an address is empty"]);
+    if (value instanceof Unknown) value = new Unknown(value.causes, value.sketch, text);
+    if (!onUnknown) return value;
+    const { causes, tooLarge } = this.#deployment.budget.measure(value);
+    for (const cause of causes) onUnknown(cause);
+    return tooLarge ? text : asWritten(value, text);
+  }
+
+  #node(node: ArmNode, loops: Loops): Value {
+    if (node.kind === "literal") return node.value;
+    const value = ++this.#deployment.depth > MAX_ARM_DEPTH
+      ? new Unknown(["evaluation goes past the limit on depth"])
+      : node.kind === "call"
+      ? this.#call(node, loops)
+      : this.#access(this.#node(node.target, loops), this.#node(node.key, loops));
+    this.#deployment.depth--;
+    if (!(value instanceof Unknown) || value.sketch !== undefined) return value;
+    return new Unknown(value.causes, `${HOLE}${node.source}${HOLE}`);
+  }
+
+  #access(target: Value, key: Value): Value {
+    if (target instanceof Unknown) return new Unknown(target.causes);
+    if (key instanceof Unknown) return new Unknown(key.causes);
+    let value: Value | undefined;
+    if (Array.isArray(target) && typeof key === "number") value = target[key];
+    if (isRecord(target) && typeof key === "string") {
+      if (!Object.hasOwn(target, key)) this.#deployment.budget.measure(Object.keys(target));
+      value = member(target, key);
+    }
+    return value === undefined ? new Unknown(["a property or an index does not exist"]) : value;
+  }
+
+  #call({ name, args: nodes }: Call, loops: Loops): Value {
+    if (name === "if" && nodes.length === 3) {
+      const test = this.#node(nodes[0], loops);
+      if (typeof test === "boolean") return this.#node(nodes[test ? 1 : 2], loops);
+      return test instanceof Unknown ? new Unknown(test.causes) : misfit(name);
+    }
+    if (!isEvaluable(name) && !/^(if|parameters|variables|copyindex)$/.test(name)) {
+      return new Unknown([`${name}() is not evaluated offline`]);
+    }
+    const args = nodes.map((node) => this.#node(node, loops));
+    const { causes, masked, tooLarge } = this.#deployment.budget.measure(args);
+    if (causes.size > 0) return new Unknown(causes, tooLarge ? undefined : sketch(name, args));
+    if (masked && !CARRIES_MASKS.test(name)) return new Unknown([`${name}() is given a secret`]);
+    if (name === "copyindex") return copyIndex(args, loops) ?? misfit(name);
+    if (name === "parameters" || name === "variables") {
+      return typeof args[0] === "string" ? this.#lookUp(name, args[0]) : misfit(name);
+    }
+    const result = applyFunction(name, args);
+    if (result === undefined) return misfit(name);
+    this.#deployment.budget.measure(result);
+    return result;
+  }
+
+  #lookUp(section: "parameters" | "variables", spelling: string): Value {
+    const folded = spelling.toLowerCase();
+    const key = `${section} ${folded}`;
+    if (!this.#evaluated.has(key)) {
+      this.#evaluated.set(key, new Unknown(["a parameter or a variable is defined by itself"]));
+      const value = section === "parameters" ? this.#parameter(spelling) : this.#variable(spelling);
+      this.#evaluated.set(key, value);
+    }
+    return this.#evaluated.get(key) as Value;
+  }
+
+  #variable(spelling: string): Value {
+    const [name, json] = this.#variables.get(spelling.toLowerCase()) ?? [spelling];
+    if (json === undefined) {
+      return new Unknown([`variable ${JSON.stringify(name)} is not declared`]);
+    }
+    const value = this.evaluate(json);
+    return isSecretName(name) ? this.#mask(value, this.#file, "variables", name) : value;
+  }
+
+  #parameter(spelling: string): Value {
+    const [name, declared] = this.#parameters.get(spelling.toLowerCase()) ?? [spelling];
+    const declaration = asObject(declared);
+    const entry = asObject(this.#entries.get(name.toLowerCase())?.[1]);
+    const passed = (entry.value ?? null) === null ? undefined : this.#passed;
+    const unknown = (why: string) => new Unknown([`parameter ${JSON.stringify(name)} ${why}`]);
+    if (entry.reference) return unknown("is in a key vault");
+    const json = passed ? entry.value : declaration.defaultValue;
+    if (json === undefined) return unknown("has no value");
+    const value = (passed?.caller ?? this).evaluate(json, passed?.loops);
+    if (value === "" && isUnknownWhenEmpty(name, declaration)) return unknown("has no value");
+    if (!isSecure(declaration) && !isSecretName(name)) return value;
+    return this.#mask(value, passed?.file ?? this.#file, "parameters", name);
+  }
+
+  #mask(value: Value, file: string, section: string, name: string): Value {
+    // Even the known part of a secret must not show, so its sketch is left behind.
+    const { causes } = this.#deployment.budget.measure(value);
+    if (causes.size > 0) return new Unknown(causes);
+    const masked = maskValue(value);
+    const hidSomething = JSON.stringify(masked) !== JSON.stringify(value);
+    if (hidSomething) this.#deployment.onSecret(file, section, name);
+    return masked;
+  }
+}
+
+function misfit(name: string): Unknown {
+  return new Unknown([`${name}() is given arguments that do not fit it`]);
+}
+
+// Text that is joined from known and unknown parts still shows where the known ones stand.
+function sketch(name: string, args: Value[]): string | undefined {
+  if (name !== "concat" && name !== "format") return undefined;
+  const parts = args.map((arg) => arg instanceof Unknown ? arg.sketch ?? HOLE + HOLE : arg);
+  const text = applyFunction(name, parts);
+  return typeof text === "string" ? text : undefined;
+}
+
+function copyIndex(args: Value[], loops: Loops): number | undefined {
+  const [name, offset = 0] = typeof args[0] === "string" ? args : ["", args[0]];
+  const round = loops.get(String(name).toLowerCase());
+  return round !== undefined && typeof offset === "number" ? round + offset : undefined;
+}
+
+function asWritten(value: Value, outer: string): Value {
+  if (value instanceof Unknown) return value.written ?? outer;
+  if (Array.isArray(value)) return value.map((item) => asWritten(item, outer));
+  return isRecord(value) ? mapValues(value, (item) => asWritten(item, outer)) : value;
+}

@@ -1,0 +1,179 @@
+// Walks a template to the resources that it deploys, through loops, children and deployments.
+
+import { Unreadable } from "../../../base/errors.ts";
+import { asObject, asString, formatPath, isObject } from "../../../base/json.ts";
+import type { Json, JsonObject } from "../../../base/json.ts";
+import { isSound, MAX_JSON_DEPTH } from "../../../base/parse_json.ts";
+import type { Finding } from "../../../graph/discovery.ts";
+import { Budget } from "./budget.ts";
+import { type Deployment, type Loops, type Passed, Scope } from "./scope.ts";
+import { HOLE, Unknown, type Value } from "./value.ts";
+
+/** A template and the file that holds it. */
+export interface Template {
+  /** The file's path. */
+  file: string;
+  /** The template. */
+  json: JsonObject;
+}
+
+/** One resource that a template deploys. */
+export interface ArmResource {
+  /** Its full type, such as `Microsoft.DataFactory/factories/pipelines`. */
+  type: string;
+  /** Its parents' names and then its own. One that is not known reads as an expression. */
+  names: string[];
+  /** The file that holds it. */
+  file: string;
+  /** Whether its `condition` is false. */
+  switchedOff: boolean;
+  /** Evaluates its properties, and says why any stay as written. Throws `Unreadable`. */
+  resolve(): { properties: Json; causes: Set<string> };
+}
+
+const DEPLOYMENT_TYPE = "microsoft.resources/deployments";
+
+/** Whether some JSON is an ARM template. */
+export function isTemplate(json: Json | undefined): json is JsonObject {
+  return isObject(json) && declared(json).some(({ type }) => typeof type === "string");
+}
+
+/** The type of every resource written in a template, at any depth, without evaluating it. */
+export function writtenTypes(template: JsonObject): string[] {
+  return declared(template).flatMap((resource) => [
+    asString(resource.type) ?? "",
+    ...writtenTypes(resource),
+    ...writtenTypes(asObject(asObject(resource.properties).template)),
+  ]);
+}
+
+// Templates of language version 2 key their resources by a symbolic name.
+function declared({ resources }: JsonObject): JsonObject[] {
+  return Object.values(typeof resources === "object" ? resources ?? {} : {}).filter(isObject);
+}
+
+/**
+ * The resources that a template deploys. `follow` hands over a linked template by its file's
+ * name, if it is at hand. Throws `Unreadable`.
+ */
+export function deploy(
+  template: Template,
+  passed: Passed | undefined,
+  follow: (fileName: string) => Template | undefined,
+): { resources: ArmResource[]; findings: Finding[] } {
+  const resources: ArmResource[] = [];
+  const findings: Finding[] = [];
+  const warn = (kind: string, message: string, file: string, path?: string) =>
+    findings.push({ kind, severity: "warning", message, file, ...path && { path } });
+  const deployment: Deployment = {
+    budget: new Budget(),
+    depth: 0,
+    onSecret(file, section, name) {
+      const path = formatPath([section, name]);
+      warn("inline_secret", `${file} holds a secret at ${path}.`, file, path);
+    },
+  };
+
+  function visit(holder: Template, scope: Scope, outer: Loops, parent?: ArmResource): void {
+    if (++deployment.depth > MAX_JSON_DEPTH) throw tooDeep();
+    for (const json of declared(holder.json)) {
+      if (json.existing === true) continue;
+      const rounds = isObject(json.copy) ? scope.rounds(json.copy, json, outer, "") : [outer];
+      if (rounds instanceof Unknown) {
+        const message = `A copy loop in ${holder.file} is read as one resource, since its count ` +
+          `is unknown: ${[...rounds.causes].join("; ")}.`;
+        warn("unevaluated_arm", message, holder.file);
+      }
+      for (const loops of rounds instanceof Unknown ? [outer] : rounds) {
+        const written = { file: holder.file, json };
+        const resource = describe(written, scope, loops, parent);
+        const descends = resource.type.toLowerCase() === DEPLOYMENT_TYPE && !resource.switchedOff;
+        if (descends) visitDeployment(written, scope, loops);
+        else resources.push(resource);
+        visit(written, scope, loops, resource);
+      }
+    }
+    deployment.depth--;
+  }
+
+  function visitDeployment({ file, json }: Template, caller: Scope, loops: Loops): void {
+    const { template, templateLink, parameters, expressionEvaluationOptions } = asObject(
+      json.properties,
+    );
+    const { uri, relativePath } = asObject(templateLink);
+    const fileName = linkedFileName(caller.evaluate(uri ?? relativePath ?? "", loops));
+    const inner = isObject(template) ? { file, json: template } : follow(fileName);
+    if (!inner) {
+      const message = `${file} deploys ${fileName || "a linked template"}, which was not read; ` +
+        "its resources are missing.";
+      return void warn("partial_export", message, file);
+    }
+    const evaluatesIn = asString(asObject(expressionEvaluationOptions).scope)?.toLowerCase();
+    if (isObject(template) && evaluatesIn !== "inner") return visit(inner, caller, loops);
+    const values = { file, entries: asObject(parameters), caller, loops };
+    visit(inner, new Scope(inner.json, inner.file, deployment, values), new Map());
+  }
+
+  visit(template, new Scope(template.json, template.file, deployment, passed), new Map());
+  return { resources, findings };
+}
+
+function describe(
+  { file, json }: Template,
+  scope: Scope,
+  loops: Loops,
+  parent?: ArmResource,
+): ArmResource {
+  const type = asString(scope.evaluate(json.type ?? "", loops)) ?? "";
+  // A nested resource with a short type has a short name too.
+  const above = type.includes(".") ? undefined : parent;
+  const written = asString(json.name) ?? "";
+  const name = scope.evaluate(written, loops);
+  const names = nameSegments(name, written);
+  if (!isSound(names, 1)) throw tooDeep();
+  return {
+    type: above ? `${above.type}/${type}` : type,
+    names: above ? [...above.names, ...names] : names,
+    file,
+    switchedOff: scope.evaluate(json.condition ?? true, loops) === false,
+    resolve() {
+      const causes = new Set<string>();
+      const note = (cause: string): void => void causes.add(cause);
+      if (name instanceof Unknown && names.at(-1)?.startsWith("[")) name.causes.forEach(note);
+      const properties = scope.resolve(json.properties ?? {}, loops, note);
+      if (!isSound(properties, MAX_JSON_DEPTH)) throw tooDeep();
+      return { properties, causes };
+    },
+  };
+}
+
+function tooDeep(): Unreadable {
+  return new Unreadable(`ARM evaluates to broken text, or nests deeper than ${MAX_JSON_DEPTH}`);
+}
+
+// `[concat(parameters('factoryName'), '/Load')]` names `Load`, whatever the factory is called.
+function nameSegments(name: Value, written: string): string[] {
+  if (typeof name === "string") return name.split("/");
+  if (!(name instanceof Unknown) || name.sketch === undefined) return [written];
+  const segments: string[][] = [[]];
+  for (const [index, part] of name.sketch.split(HOLE).entries()) {
+    const [first, ...rest] = index % 2 === 1 ? [HOLE + part] : part.split("/");
+    segments.at(-1)?.push(first);
+    for (const text of rest) segments.push([text]);
+  }
+  return segments.map((parts) => segmentText(parts.filter((part) => part !== "")));
+}
+
+function segmentText(parts: string[]): string {
+  if (!parts.some((part) => part.startsWith(HOLE))) return parts.join("");
+  const args = parts.map((part) =>
+    part.startsWith(HOLE) ? part.slice(1) : `'${part.replaceAll("'", "''")}'`
+  );
+  return args.length === 1 ? `[${args[0]}]` : `[concat(${args.join(", ")})]`;
+}
+
+// The rest of the address can hold a signature, so only a plain file name is taken from it.
+function linkedFileName(address: Value): string {
+  const text = address instanceof Unknown ? address.sketch : asString(address);
+  return /(?:^|[/\0])([\w.-]{1,200}\.json)/i.exec(text ?? "")?.[1] ?? "";
+}

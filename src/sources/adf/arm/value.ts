@@ -1,0 +1,46 @@
+// What an ARM expression evaluates to: JSON in which any part may be unknown.
+
+/** A value of a template, once evaluated. */
+export type Value = null | boolean | number | string | Unknown | Value[] | ValueObject;
+
+/** An object of a template, once evaluated. */
+export interface ValueObject {
+  /** The value under a key. */
+  [key: string]: Value;
+}
+
+/** Marks the two ends of an unknown part within a sketch. No Azure name holds it. */
+export const HOLE = "\0";
+
+/** A value that the export does not prove. */
+export class Unknown {
+  /** Why not, each a clause such as `parameter "env" has no value`. */
+  readonly causes: ReadonlySet<string>;
+  /** The text as far as it is known, with each unknown part's source between two `HOLE`s. */
+  readonly sketch?: string;
+  /** The string of the template that stays in its place. */
+  readonly written?: string;
+
+  /** Names the causes, and what is known in spite of them. */
+  constructor(causes: Iterable<string>, sketch?: string, written?: string) {
+    this.causes = new Set(causes);
+    this.sketch = sketch;
+    this.written = written;
+  }
+}
+
+/** The most characters that one value may take. ARM allows 4 MB for a whole template. */
+export const MAX_ARM_VALUE = 4_000_000;
+
+/** Whether a value is an object, rather than an array, a scalar or unknown. */
+export function isRecord(value: Value | undefined): value is ValueObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value) &&
+    !(value instanceof Unknown);
+}
+
+/** An object's own member. ARM ignores the case of its name. */
+export function member(object: ValueObject, name: string): Value | undefined {
+  if (Object.hasOwn(object, name)) return object[name];
+  const wanted = name.toLowerCase();
+  return Object.entries(object).find(([key]) => key.toLowerCase() === wanted)?.[1];
+}

@@ -1,0 +1,54 @@
+// Settles which factory the resources belong to, and gathers its global parameters.
+
+import { asObject } from "../../../base/json.ts";
+import { compareText } from "../../../base/names.ts";
+import type { Definition } from "../definition.ts";
+import { severalExports } from "./layouts.ts";
+import type { Reading } from "./reading.ts";
+import type { Found } from "./resources.ts";
+
+/**
+ * The definitions of the factory with the most pipelines; any other's are reported. Throws
+ * `Refusal` where each factory has files of its own to choose from.
+ */
+export function oneFactory(reading: Reading): Definition[] {
+  const keyOf = ({ factory }: Found) => factory?.toLowerCase();
+  const pipelines = reading.found.filter((found) => found.kind === "pipeline" && found.factory);
+  const factories = [...Map.groupBy(pipelines, keyOf).values()].sort((a, b) => b.length - a.length);
+  const firstFiles = new Set(factories.map(([{ file }]) => file));
+  if (firstFiles.size > 1) throw severalExports(firstFiles.size, [...firstFiles].sort(compareText));
+
+  const chosen = factories.at(0)?.[0];
+  const own = reading.found.filter((found) => {
+    const { kind, name, file, factory } = found;
+    if (!chosen || !factory || keyOf(found) === keyOf(chosen)) return true;
+    const message = `${kind} ${JSON.stringify(name)} in ${file} is left out: it belongs to ` +
+      `factory ${JSON.stringify(factory)}, and this run reads ${JSON.stringify(chosen.factory)}.`;
+    reading.warn("ignored_resource", message, file);
+    return false;
+  });
+  return withGlobalParameters(own, chosen?.factory ?? "factory")
+    .map(({ kind, name, file, json }) => ({ kind, name, file, json }))
+    .sort((a, b) => compareText(a.file, b.file));
+}
+
+function withGlobalParameters(all: Definition[], factoryName: string): Definition[] {
+  const sets = all.filter(({ kind }) => kind === "globalParameter");
+  if (sets.length === 0) return all;
+  const factory = all.find(({ kind }) => kind === "factory");
+  const { name, file } = factory ?? { name: factoryName, file: sets[0].file };
+  const properties = asObject(factory?.json.properties);
+  const globalParameters = Object.fromEntries(
+    [properties.globalParameters, ...sets.map(({ json }) => json.properties)]
+      .flatMap((set) => Object.entries(asObject(set))),
+  );
+  return [
+    ...all.filter((other) => other !== factory && other.kind !== "globalParameter"),
+    {
+      kind: "factory",
+      name,
+      file,
+      json: { name, properties: { ...properties, globalParameters } },
+    },
+  ];
+}

@@ -1,0 +1,105 @@
+// The given files as a tree of folders, whose JSON is parsed only when something asks for it.
+
+import { stripComments } from "jsonc-parser";
+import { decode } from "../../../base/decode.ts";
+import { Unreadable } from "../../../base/errors.ts";
+import type { Json } from "../../../base/json.ts";
+import { parseJson } from "../../../base/parse_json.ts";
+import type { SourceFile } from "../../../base/source_file.ts";
+
+/** A file's JSON, or why it has none and what it seems to have been. */
+export interface Content {
+  /** The JSON, if it parses. */
+  json?: Json;
+  /** Why it does not. */
+  fault?: Unreadable;
+  /** What a broken file's text gives away. */
+  resembles?: "template" | "pipeline";
+}
+
+/** A JSON file. */
+export interface JsonFile {
+  /** Its path below what the user gave. */
+  path: string;
+  /** The last part of its path. */
+  name: string;
+  /** Reads and parses it, once. */
+  content(): Content;
+}
+
+/** A folder that holds JSON, at some depth. */
+export interface Folder {
+  /** Its path, which ends in a slash unless it is the top. */
+  path: string;
+  /** Its own JSON files. */
+  files: JsonFile[];
+  /** Its subfolders, by name. */
+  folders: Map<string, Folder>;
+}
+
+const NEVER_AN_EXPORT = /(^|\/)((node_modules|\.git|__MACOSX)\/|\._[^/]*$)/;
+
+/** Why a file's path alone rules it out, if it does. */
+export function ruledOut(path: string): string | undefined {
+  if (/\.zip$/i.test(path)) return "a zip; give it as --source-dir to read it";
+  if (!/\.json$/i.test(path)) return "not a .json file";
+  return NEVER_AN_EXPORT.test(path) ? "kept by another tool" : undefined;
+}
+
+/** The tree of the JSON files among these, in the order given. */
+export function folderTree(files: readonly SourceFile[]): Folder {
+  const top: Folder = { path: "", files: [], folders: new Map() };
+  for (const file of files) {
+    if (ruledOut(file.path)) continue;
+    let folder = top;
+    for (const name of file.path.split("/").slice(0, -1)) {
+      const below: Folder = folder.folders.get(name) ??
+        { path: `${folder.path}${name}/`, files: [], folders: new Map() };
+      folder.folders.set(name, below);
+      folder = below;
+    }
+    folder.files.push(jsonFile(file));
+  }
+  return top;
+}
+
+/** A folder and every folder below it, parents first. */
+export function foldersFrom(top: Folder): Folder[] {
+  const all = [top];
+  for (const folder of all) for (const below of folder.folders.values()) all.push(below);
+  return all;
+}
+
+/** The JSON files in a folder and below it. */
+export function filesFrom(top: Folder): JsonFile[] {
+  return foldersFrom(top).flatMap(({ files }) => files);
+}
+
+/** A file to be read as JSON. */
+export function jsonFile(file: SourceFile): JsonFile {
+  let content: Content | undefined;
+  const name = file.path.slice(file.path.lastIndexOf("/") + 1);
+  return { path: file.path, name, content: () => content ??= readContent(file) };
+}
+
+function readContent(file: SourceFile): Content {
+  let text = "";
+  try {
+    text = decode(file.read());
+    return { json: parseAsAzureDoes(text) };
+  } catch (fault) {
+    if (!(fault instanceof Unreadable)) throw fault;
+    if (!/"activities"|(factories|workspaces)\/pipelines"/i.test(text)) return { fault };
+    return { fault, resembles: text.includes('"resources"') ? "template" : "pipeline" };
+  }
+}
+
+// ARM, unlike a factory, accepts comments. Spaces take their place, so positions hold.
+function parseAsAzureDoes(text: string): Json {
+  try {
+    return parseJson(text);
+  } catch (fault) {
+    if (!/deployment(Template|Parameters)\.json/i.test(text)) throw fault;
+    return parseJson(stripComments(text, " "));
+  }
+}

@@ -1,0 +1,126 @@
+// Finds the exports in a tree of folders, reading as little as will tell them apart.
+
+import { Refusal } from "../../../base/errors.ts";
+import { compareText } from "../../../base/names.ts";
+import { isTemplate, writtenTypes } from "../arm/template.ts";
+import { filesFrom, type Folder, foldersFrom, type JsonFile } from "./folder.ts";
+import { kindNamed, kindOfType } from "./kinds.ts";
+import { resourcesIn } from "./resources.ts";
+
+/** An export, by its layout. `loose` is resource files or lists that no folder sorts by kind. */
+export type Layout =
+  | { layout: "git" | "loose" | "fabric"; root: Folder }
+  | { layout: "template"; root: Folder; template: JsonFile }
+  | { layout: "linked"; root: Folder; linked: Folder };
+
+const FULL_TEMPLATE = /^(arm_?template(ForFactory)?|TemplateForWorkspace)\.json$/i;
+const FABRIC_ITEM = /\.DataPipeline$/i;
+const MOST_PATHS_SHOWN = 20;
+
+/** The names of linked templates and their master. */
+export const LINKED_TEMPLATE = /^ArmTemplate_(\d+|master)\.json$/i;
+
+/** The one export to read, if there is any. Throws `Refusal` for several, and for Fabric. */
+export function chooseExport(top: Folder): Layout | undefined {
+  const found = exportsFrom(top);
+  if (found.length > 0 && found.every(({ layout }) => layout === "fabric")) {
+    throw new Refusal(
+      "This is a Microsoft Fabric workspace (*.DataPipeline folders), which plumbline does not " +
+        "read yet. It reads Data Factory and Synapse exports, and Fabric gallery templates.",
+    );
+  }
+  if (found.length <= 1) return found[0];
+  const paths = found.map(pathOf).sort(compareText);
+  const lines = paths.slice(0, MOST_PATHS_SHOWN);
+  if (paths.length > lines.length) lines.push(`and ${paths.length - lines.length} more`);
+  throw severalExports(paths.length, lines);
+}
+
+/** The refusal to guess which of several exports is meant. */
+export function severalExports(amount: number, paths: readonly string[]): Refusal {
+  return new Refusal(
+    `Found ${amount} exports, and one run reads one factory. Point --source-dir at one of them:` +
+      paths.map((path) => `\n  ${path}`).join(""),
+  );
+}
+
+/** The path that names an export. */
+export function pathOf(found: Layout): string {
+  return found.layout === "template" ? found.template.path : found.root.path || "./";
+}
+
+// An export hides any that lie inside it.
+function exportsFrom(top: Folder): Layout[] {
+  const queue = [top];
+  const found: Layout[] = [];
+  for (const folder of queue) {
+    const here = exportsAt(folder);
+    for (const one of here) found.push(one);
+    if (here.length === 0) { for (const below of folder.folders.values()) queue.push(below); }
+  }
+  return found;
+}
+
+/** The exports at the top of a folder, of the layout that takes precedence there. */
+export function exportsAt(root: Folder): Layout[] {
+  const folders = [...root.folders];
+  if (folders.some(([name, folder]) => kindNamed(name) === "pipeline" && isGitFolder(folder))) {
+    return [{ layout: "git", root }];
+  }
+
+  const isFabric = folders.some(([name]) => FABRIC_ITEM.test(name)) ||
+    root.files.some(({ name }) => name.toLowerCase() === "pipeline-content.json");
+  const templates = fullTemplates(root);
+  const sound = templates.filter((file) => !file.content().fault);
+  const asLayout = (template: JsonFile): Layout => ({ layout: "template", root, template });
+  if (sound.length > 0) return sound.map(asLayout);
+
+  const beside = folders.find(([name]) => /^linked[-_ ]?templates?$/i.test(name))?.[1];
+  const linked = [root, beside].find((folder) =>
+    folder?.files.some((file) => LINKED_TEMPLATE.test(file.name) && deploysPipelines(file))
+  );
+  if (linked) return [{ layout: "linked", root, linked }];
+  if (isFabric) return [{ layout: "fabric", root }];
+  if (root.files.some((file) => holdsPipeline(file))) return [{ layout: "loose", root }];
+  return templates.slice(0, 1).map(asLayout);
+}
+
+// `pipelines/` is also where repositories keep their build files, or whole factories.
+function isGitFolder(folder: Folder): boolean {
+  const holds = (file: JsonFile) => {
+    const { fault, resembles } = file.content();
+    if (fault) {
+      return resembles === "pipeline" || !resembles && /(^|\/)pipeline\/$/.test(folder.path);
+    }
+    return holdsPipeline(file, "pipeline");
+  };
+  if (folder.files.some(holds)) return true;
+  const wrapsAnother = foldersFrom(folder).some(({ folders }) =>
+    [...folders.keys()].some((name) => kindNamed(name) === "pipeline" || FABRIC_ITEM.test(name))
+  );
+  return !wrapsAnother && filesFrom(folder).some(holds);
+}
+
+function holdsPipeline(file: JsonFile, folderKind?: string): boolean {
+  return resourcesIn(file, folderKind).some(({ kind }) => kind === "pipeline");
+}
+
+// A template under the name that an export gives it wins over those saved beside it.
+function fullTemplates({ files }: Folder): JsonFile[] {
+  const exported = files.filter((file) => FULL_TEMPLATE.test(file.name) && deploysPipelines(file));
+  if (exported.length > 0) return exported;
+  return files.filter((file) => !LINKED_TEMPLATE.test(file.name) && deploysPipelines(file));
+}
+
+function deploysPipelines(file: JsonFile): boolean {
+  const { json, fault } = file.content();
+  if (fault) return isBrokenTemplate(file);
+  return isTemplate(json) && writtenTypes(json).some((type) => kindOfType(type) === "pipeline");
+}
+
+/** Whether a file cannot be read, and its name or its text says it is a factory's template. */
+export function isBrokenTemplate(file: JsonFile): boolean {
+  const { fault, resembles } = file.content();
+  const isNamedSo = FULL_TEMPLATE.test(file.name) || LINKED_TEMPLATE.test(file.name);
+  return fault !== undefined && (isNamedSo || resembles === "template");
+}

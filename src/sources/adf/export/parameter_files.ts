@@ -1,0 +1,83 @@
+// Finds the parameters file that goes with a template.
+
+import { Refusal } from "../../../base/errors.ts";
+import { asObject, type JsonObject } from "../../../base/json.ts";
+import { count } from "../../../base/names.ts";
+import { parameterEntries } from "../arm/parameters.ts";
+import type { Passed } from "../arm/scope.ts";
+import type { JsonFile } from "./folder.ts";
+import type { Reading } from "./reading.ts";
+
+const PARAMETERS_WORD = /[-._ ]?param(eter)?s?/i;
+
+/** The values in the file that the user named. Throws `Refusal` if they cannot apply. */
+export function givenParameters(
+  file: JsonFile,
+  templates: readonly JsonFile[],
+  reading: Reading,
+): Passed {
+  const { json = null, fault } = file.content();
+  const refusal = (why: string) => new Refusal(`--arm-parameters ${file.path} ${why}.`);
+  if (fault) throw refusal(`cannot be read: ${fault.describe()}`);
+  const entries = parameterEntries(json);
+  if (!entries) throw refusal('is not an ARM parameters file: {"parameters": {name: {"value"}}}');
+  const strangers = undeclared(entries, templates);
+  const [template] = templates;
+  const isComparable = !template.content().fault;
+  if (isComparable && strangers.length > 0 && strangers.length === Object.keys(entries).length) {
+    throw refusal(`sets no parameter that ${template.path} declares`);
+  }
+  if (isComparable && strangers.length > 0) {
+    const message = `${file.path} sets ${count(strangers.length, "parameter")} that ` +
+      `${template.path} does not declare, such as ${JSON.stringify(strangers[0])}.`;
+    reading.warn("unused_arm_parameters", message, file.path);
+  }
+  reading.read(file.path);
+  return { file: file.path, entries };
+}
+
+/**
+ * The values in the file that is named after a template, or else in the only one beside it that
+ * fits. Between several, such as one for each environment, only the user can choose.
+ */
+export function parametersBeside(
+  templates: readonly JsonFile[],
+  siblings: readonly JsonFile[],
+  reading: Reading,
+): Passed | undefined {
+  const [template] = templates;
+  const entriesOf = (file: JsonFile) => parameterEntries(file.content().json ?? null);
+  const candidates = siblings.filter((file) =>
+    PARAMETERS_WORD.test(file.name) && !templates.includes(file) && !/definition/i.test(file.name)
+  );
+  const named = [template.name.toLowerCase(), ".json"].flatMap((wanted) =>
+    candidates.filter(({ name }) => name.replace(PARAMETERS_WORD, "").toLowerCase() === wanted)
+  ).filter((file) => file.content().fault || entriesOf(file));
+  const fitting = named.length > 0 ? named.slice(0, 1) : candidates.filter((file) => {
+    const entries = entriesOf(file);
+    return entries ? undeclared(entries, templates).length === 0 : file.content().fault;
+  });
+  for (const { path } of candidates) {
+    reading.ignore(path, "other parameters; name the file with --arm-parameters to use it");
+  }
+  if (fitting.length > 1) {
+    const message = `${count(fitting.length, "parameters file")} could go with ${template.path}, ` +
+      `so its defaults are used. Choose one with --arm-parameters.`;
+    reading.warn("unused_arm_parameters", message, template.path);
+  }
+  if (fitting.length !== 1) return undefined;
+  const [file] = fitting;
+  const { fault } = file.content();
+  if (fault) return void reading.fail(file.path, fault);
+  reading.read(file.path);
+  return { file: file.path, entries: entriesOf(file) ?? {} };
+}
+
+function undeclared(entries: JsonObject, templates: readonly JsonFile[]): string[] {
+  const declared = new Set(
+    templates
+      .flatMap((file) => Object.keys(asObject(asObject(file.content().json).parameters)))
+      .map((name) => name.toLowerCase()),
+  );
+  return Object.keys(entries).filter((name) => !declared.has(name.toLowerCase()));
+}

@@ -1,0 +1,34 @@
+import type { Unreadable } from "../../../base/errors.ts";
+import { failedFile, type FileRecord, type Finding } from "../../../graph/discovery.ts";
+import type { Found } from "./resources.ts";
+
+/** What the reading of an export has gathered so far. */
+export class Reading {
+  /** The resources. */
+  readonly found: Found[] = [];
+  /** What became of the files that were looked at, by path. */
+  readonly records: Map<string, FileRecord> = new Map();
+  /** What was amiss. */
+  readonly findings: Finding[] = [];
+
+  /** Records that a file was used, with the resources that it gave. */
+  read(path: string, resources: readonly Found[] = []): void {
+    this.records.set(path, { path, status: "read" });
+    for (const resource of resources) this.found.push(resource);
+  }
+
+  /** Records why a file was passed over. */
+  ignore(path: string, reason: string): void {
+    this.records.set(path, { path, status: "ignored", reason });
+  }
+
+  /** Records why a file could not be read. */
+  fail(path: string, fault: Unreadable): void {
+    this.records.set(path, failedFile(path, fault));
+  }
+
+  /** Adds a finding that discover prints. */
+  warn(kind: string, message: string, file: string): void {
+    this.findings.push({ kind, severity: "warning", message, file });
+  }
+}

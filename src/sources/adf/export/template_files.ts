@@ -1,0 +1,166 @@
+// Reads the layouts made of ARM templates: a full template, or linked ones.
+
+import { Unreadable } from "../../../base/errors.ts";
+import { asObject, isObject } from "../../../base/json.ts";
+import { count } from "../../../base/names.ts";
+import type { Finding } from "../../../graph/discovery.ts";
+import type { Passed } from "../arm/scope.ts";
+import { type ArmResource, deploy, type Template } from "../arm/template.ts";
+import type { Folder, JsonFile } from "./folder.ts";
+import { kindNamed, kindOfType } from "./kinds.ts";
+import { isBrokenTemplate, type Layout, LINKED_TEMPLATE } from "./layouts.ts";
+import { givenParameters, parametersBeside } from "./parameter_files.ts";
+import type { Reading } from "./reading.ts";
+import type { Found } from "./resources.ts";
+
+const MOST_CAUSES_SHOWN = 3;
+
+/** The resources in which something stays as written, by the reason. */
+type Unevaluated = Map<string, Found[]>;
+
+/** Reads an export made of templates, with the parameters file given or the one beside it. */
+export function readTemplates(
+  found: Extract<Layout, { layout: "template" | "linked" }>,
+  given: JsonFile | undefined,
+  reading: Reading,
+): void {
+  const { root } = found;
+  const templates = found.layout === "template" ? [found.template] : masterFirst(found.linked);
+  const siblings = found.layout === "linked" && found.linked.files.some(isParametersOfMaster)
+    ? found.linked.files
+    : root.files;
+  const passed = given
+    ? givenParameters(given, templates, reading)
+    : parametersBeside(templates, siblings, reading);
+  const unevaluated: Unevaluated = new Map();
+  deployAll(templates, passed, unevaluated, reading);
+  readFactoryFolders(root, unevaluated, reading);
+  for (const [cause, users] of unevaluated) reading.findings.push(describe(cause, users));
+  if (unevaluated.size > 0) {
+    reading.warn("incomplete_arm", summarize(unevaluated), templates[0].path);
+  }
+  for (const file of root.files) {
+    const fault = !reading.records.has(file.path) && isBrokenTemplate(file) && file.content().fault;
+    if (fault) reading.fail(file.path, fault);
+  }
+}
+
+function isParametersOfMaster({ name }: JsonFile): boolean {
+  return /^ArmTemplateParameters_master\.json$/i.test(name);
+}
+
+function masterFirst({ files }: Folder): JsonFile[] {
+  const templates = files.filter(({ name }) => LINKED_TEMPLATE.test(name));
+  const isMaster = ({ name }: JsonFile) => Number(/master/i.test(name));
+  return templates.sort((a, b) => isMaster(b) - isMaster(a));
+}
+
+// Each template is deployed once: by the master that links it, or else by itself.
+function deployAll(
+  files: readonly JsonFile[],
+  passed: Passed | undefined,
+  unevaluated: Unevaluated,
+  reading: Reading,
+): void {
+  const byName = new Map(files.map((file) => [file.name.toLowerCase(), file]));
+  const waiting = new Set(files);
+  const open = (file?: JsonFile): Template | undefined => {
+    if (!file || !waiting.delete(file)) return undefined;
+    const { json, fault } = file.content();
+    if (!isObject(json)) {
+      return void reading.fail(file.path, fault ?? new Unreadable("no template"));
+    }
+    reading.read(file.path);
+    return { file: file.path, json };
+  };
+  for (const file of files) {
+    const template = open(file);
+    if (!template) continue;
+    try {
+      const deployed = deploy(template, passed, (name) => open(byName.get(name.toLowerCase())));
+      const resolved = deployed.resources.flatMap((resource) => resolve(resource, reading) ?? []);
+      reading.read(file.path, resolved.map(({ found }) => found));
+      for (const finding of deployed.findings) reading.findings.push(finding);
+      for (const { found, causes } of resolved) {
+        for (const cause of causes) {
+          if (!unevaluated.has(cause)) unevaluated.set(cause, []);
+          unevaluated.get(cause)?.push(found);
+        }
+      }
+    } catch (fault) {
+      if (!(fault instanceof Unreadable)) throw fault;
+      reading.fail(file.path, fault);
+    }
+  }
+}
+
+function resolve(
+  resource: ArmResource,
+  reading: Reading,
+): { found: Found; causes: Set<string> } | undefined {
+  const { type, names, file, switchedOff } = resource;
+  const kind = kindOfType(type);
+  const name = names.at(-1) ?? "";
+  if (!kind || switchedOff) {
+    const why = switchedOff ? "its condition is false" : "it is not part of a factory";
+    reading.findings.push({
+      kind: "ignored_resource",
+      severity: kind ? "warning" : "info",
+      message: `${kind ?? type} ${JSON.stringify(name)} in ${file} is left out: ${why}.`,
+      resource: name,
+      file,
+    });
+    return undefined;
+  }
+  const { properties, causes } = resource.resolve();
+  const factory = kind === "factory" || names.length > 1 ? names[0] : undefined;
+  return { found: { kind, name, file, json: { name, properties }, factory }, causes };
+}
+
+// An export keeps the factory itself, and so its global parameters, outside the main template.
+function readFactoryFolders(root: Folder, unevaluated: Unevaluated, reading: Reading): void {
+  const filesOf = (kind: string, pattern: RegExp) =>
+    [...root.folders].flatMap(([name, { files }]) =>
+      kindNamed(name) === kind ? files.filter((file) => pattern.test(file.name)) : []
+    );
+  const hasGlobals = () =>
+    reading.found.some(({ kind, json }) =>
+      kind === "globalParameter" ||
+      kind === "factory" && "globalParameters" in asObject(json.properties)
+    );
+  const [template, ...more] = filesOf("factory", /ARMTemplateForFactory\.json$/i);
+  if (template && more.length === 0 && !reading.found.some(({ kind }) => kind === "factory")) {
+    const passed = parametersBeside([template], filesOf("factory", /./), reading);
+    const before = reading.found.length;
+    deployAll([template], passed, unevaluated, reading);
+    // It has a parameters file of its own, which may name the factory of another environment.
+    for (const found of reading.found.slice(before)) found.factory = undefined;
+  }
+  const [file, ...others] = filesOf("globalParameter", /_GlobalParameters\.json$/i);
+  if (!file || others.length > 0 || hasGlobals()) return;
+  const { json, fault } = file.content();
+  if (fault) return reading.fail(file.path, fault);
+  const isEmpty = Object.keys(asObject(json)).length === 0;
+  const globals = { kind: "globalParameter", name: "default", json: { properties: json } };
+  reading.read(file.path, isEmpty ? [] : [{ ...globals, file: file.path }]);
+}
+
+// A gallery template can lack twenty values, which are one warning on the console.
+function summarize(unevaluated: Unevaluated): string {
+  const shown = [...unevaluated.keys()].slice(0, MOST_CAUSES_SHOWN);
+  if (unevaluated.size > shown.length) shown.push(`and ${unevaluated.size - shown.length} more`);
+  return `Some ARM expressions stay as written, and prove no link: ${shown.join("; ")}. ` +
+    "--arm-parameters supplies missing values.";
+}
+
+function describe(cause: string, users: readonly Found[]): Finding {
+  const [{ kind, name, file }] = users;
+  const others = users.length > 1 ? ` and ${count(users.length - 1, "other resource")}` : "";
+  return {
+    kind: "unevaluated_arm",
+    severity: "info",
+    message: `ARM stays as written in ${kind} ${JSON.stringify(name)}${others}: ${cause}.`,
+    [kind === "pipeline" ? "pipeline" : "resource"]: name,
+    file,
+  };
+}
