@@ -1,3 +1,86 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { jsonChunks } from "../base/large_json.ts";
+import { examples, jsonOption, outputDirOption } from "./options.ts";
+import { printLines, write } from "./terminal.ts";
 
-export function addEstateCommands(_program: Command): void {}
+interface Options {
+  outputDir: string;
+  json?: boolean;
+  all?: boolean;
+}
+
+const SELECTORS = `
+Selectors:
+  x        a pipeline, table or path; * and ? match as in a glob
+  +x       with everything that calls or feeds it
+  x+       with everything that it calls or feeds
+  2+x+1    at most two hops up and one down
+  asset:x  the table or path x, where a pipeline has the same name`;
+
+/** Adds `lineage`, `show`, `waves` and `findings`. */
+export function addEstateCommands(program: Command): void {
+  const command = (name: string, description: string): Command =>
+    program.command(name).description(description)
+      .addOption(outputDirOption())
+      .addOption(jsonOption())
+      .option("--all", "print long lists in full");
+
+  command("lineage", "what feeds, and what depends on, a pipeline, table or path")
+    .argument("[selector]", "what to trace; the whole estate if omitted")
+    .addHelpText("after", SELECTORS)
+    .addHelpText(
+      "after",
+      examples(
+        "lineage",
+        "lineage +load_orders",
+        "lineage dbo.orders+2",
+        "lineage 'load_*+' --json",
+      ),
+    )
+    .action(async (selector: string | undefined, { outputDir, json, all }: Options) => {
+      const { lineage, lineageOverview, lineageTrees } = await import("../commands/lineage.ts");
+      if (json) return write(jsonChunks(lineage({ outputDir, selector })));
+      const { overviewText, treesText } = await import("./text/lineage.ts");
+      return printLines(
+        selector === undefined
+          ? overviewText(lineageOverview({ outputDir }), all)
+          : treesText(lineageTrees({ outputDir, selector })),
+      );
+    });
+
+  command("show", "one pipeline's triggers, callers, tasks, data and insights")
+    .argument("<pipeline>", "the pipeline's name")
+    .addHelpText("after", examples("show load_orders", "show 'Load Orders' --json"))
+    .action(async (pipeline: string, { outputDir, json, all }: Options) => {
+      const page = (await import("../commands/show.ts")).show({ outputDir, pipeline });
+      if (json) return write(jsonChunks(page));
+      return printLines((await import("./text/show.ts")).showText(page, all));
+    });
+
+  command("waves", "what moves together, and in what order")
+    .addOption(
+      new Option("--max-unit <pipelines>", "split a group larger than this (default: 25)")
+        .argParser(positiveInteger),
+    )
+    .addHelpText("after", examples("waves", "waves --max-unit 10 --json"))
+    .action(async ({ outputDir, json, all, maxUnit }: Options & { maxUnit?: number }) => {
+      const plan = (await import("../commands/waves.ts")).waves({ outputDir, maxUnit });
+      if (json) return write(jsonChunks(plan));
+      return printLines((await import("./text/waves.ts")).wavesText(plan, all));
+    });
+
+  command("findings", "what is unused, broken, exposed or unknown, and every system connected to")
+    .addHelpText("after", examples("findings", "findings --all", "findings --json"))
+    .action(async ({ outputDir, json, all }: Options) => {
+      const found = (await import("../commands/findings.ts")).findings({ outputDir });
+      if (json) return write(jsonChunks(found));
+      return printLines((await import("./text/findings.ts")).findingsText(found, all));
+    });
+}
+
+function positiveInteger(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) {
+    throw new InvalidArgumentError("Give a whole number, 1 or more.");
+  }
+  return Number(text);
+}

@@ -3,21 +3,31 @@
 /** For each node, the nodes that its edges lead to. */
 export type Digraph = readonly (readonly number[])[];
 
-/** A graph of some size from its edges. */
+/** A graph of some size from its edges, with none twice. */
 export function digraph(size: number, edges: Iterable<readonly [number, number]>): number[][] {
   const next = Array.from({ length: size }, (): number[] => []);
   for (const [from, to] of edges) next[from].push(to);
-  return next;
-}
-
-/** Every edge of a graph. */
-export function edgesOf(graph: Digraph): [number, number][] {
-  return graph.flatMap((next, from) => next.map((to): [number, number] => [from, to]));
+  return next.map((nodes) => nodes.length > 1 ? [...new Set(nodes)] : nodes);
 }
 
 /** A graph with every edge turned round. */
 export function reversed(graph: Digraph): number[][] {
-  return digraph(graph.length, edgesOf(graph).map(([from, to]) => [to, from]));
+  const back = graph.map((): number[] => []);
+  graph.forEach((next, from) => next.forEach((to) => back[to].push(from)));
+  return back;
+}
+
+/** The edges of two graphs over the same nodes. */
+export function union(a: Digraph, b: Digraph): Digraph {
+  return a.map((next, node) => b[node].length > 0 ? [...next, ...b[node]] : next);
+}
+
+/** A graph with a ring through each of some lists of nodes, so that each lies in one cycle. */
+export function tied(graph: Digraph, lists: readonly (readonly number[])[]): Digraph {
+  const rings = lists.flatMap((nodes) =>
+    nodes.map((node, index): [number, number] => [node, nodes[(index + 1) % nodes.length]])
+  );
+  return union(graph, digraph(graph.length, rings));
 }
 
 /** The nodes that some nodes lead to, themselves included. It stops once past `limit`. */
@@ -75,8 +85,13 @@ export function condense(graph: Digraph): Condensed {
   return { groups, groupOf };
 }
 
-/** A graph between groups of another's nodes, with no edge twice and none from a group to itself. */
+/** The graph between groups of another's nodes, with no edge from a group to itself. */
 export function between(graph: Digraph, groupOf: readonly number[], size: number): number[][] {
-  const edges = edgesOf(graph).map(([from, to]): [number, number] => [groupOf[from], groupOf[to]]);
-  return digraph(size, edges.filter(([from, to]) => from !== to)).map((next) => [...new Set(next)]);
+  const edges: [number, number][] = [];
+  for (const [from, next] of graph.entries()) {
+    for (const to of next) {
+      if (groupOf[from] !== groupOf[to]) edges.push([groupOf[from], groupOf[to]]);
+    }
+  }
+  return digraph(size, edges);
 }

@@ -1,0 +1,132 @@
+import { explainReason } from "../../asset/reason.ts";
+import { count } from "../../base/names.ts";
+import type { PipelinePage } from "../../commands/show.ts";
+import type { AssetUse, Neighbour, TaskSummary, TriggerSummary } from "../../estate/describe.ts";
+import type { PipelineInsight, PipelineRelationship } from "../../insights/model.ts";
+import {
+  commaLines,
+  firstOf,
+  indent,
+  kindText,
+  paragraph,
+  section,
+  some,
+  table,
+} from "./layout.ts";
+
+/** One pipeline on one screen. */
+export function showText(page: PipelinePage, all = false): string[] {
+  const { name, file, size, description = "", triggers, callers, tasks, motifs, insight } = page;
+  const limit = (usual: number): number => all ? Infinity : usual;
+  const uses = (assets: AssetUse[]): string[] =>
+    firstOf(assets, limit(12), (shown) =>
+      table(shown.map(({ asset, proof, reason, tasks }) => [
+        asset,
+        some(tasks, limit(2)) +
+        (proof === "identity" ? "" : `  [${proof}: ${explainReason(reason)}]`),
+      ])));
+  const neighbours = (found: Neighbour[]): string[] =>
+    firstOf(
+      found,
+      limit(10),
+      (shown) =>
+        table(shown.map(({ pipeline, kind, via = "" }) => [pipeline, `[${kindText(kind)}]`, via])),
+    );
+  const starters = [
+    ...triggers.map(triggerText),
+    ...callers.map(({ from_pipeline, from_task }) => `called by ${from_pipeline} › ${from_task}`),
+  ];
+  return [
+    name,
+    [count(tasks.length, "task"), `size ${size}`, ...file ? [file] : []].join(", "),
+    ...paragraph(description),
+    ...section(
+      "Started by",
+      starters.length > 0
+        ? firstOf(starters, limit(10), (lines) => lines)
+        : ["nothing in the export"],
+    ),
+    ...section("Parameters", commaLines(page.parameters)),
+    ...section("Tasks", firstOf(tasks, limit(40), (shown) => table(shown.map(taskRow)))),
+    ...section("Reads", uses(page.reads)),
+    ...section("Writes", uses(page.writes)),
+    ...section("Deletes or empties", uses(page.removes)),
+    ...section("Depends on", neighbours(page.upstream)),
+    ...section("Needed by", neighbours(page.downstream)),
+    ...section(
+      "Motifs",
+      motifs.map((
+        { motif_id, display_name, databricks_replacement: replacement, member_task_keys },
+      ) =>
+        `${display_name ?? motif_id}${replacement ? ` → ${replacement}` : ""}: ` +
+        some(member_task_keys, limit(4))
+      ),
+    ),
+    ...section("Insights (written by an agent or a person, not proven)", [
+      ...insight ? insightLines(insight) : [],
+      ...page.relationships.flatMap(relationshipLines),
+    ]),
+  ];
+}
+
+function triggerText(
+  { name, kind, expression, timezone, stopped, watches }: TriggerSummary,
+): string {
+  const when = typeof expression === "string" ? expression : JSON.stringify(expression);
+  const facts = [kind, watches.length > 0 ? `on ${watches.join(", ")}` : when, timezone];
+  return `${stopped ? "stopped " : ""}trigger${name === undefined ? "" : ` ${name}`}: ` +
+    facts.filter(Boolean).join(" ");
+}
+
+function taskRow(summary: TaskSummary): string[] {
+  const { task, type, depth, branch, active, dependencies, calls, waits_for, opaque, gap } =
+    summary;
+  const after = dependencies.map(({ upstream, conditions, resolved }) => {
+    const unusual = conditions.every((outcome) => /^succe/i.test(outcome)) ? [] : conditions;
+    const notes = [...unusual, ...resolved ? [] : ["missing"]];
+    return notes.length > 0 ? `${upstream} (${notes.join(", ")})` : upstream;
+  });
+  const notes = [
+    !active && "inactive",
+    calls !== undefined && `calls ${calls || "an unnamed pipeline"}`,
+    waits_for !== undefined && `waits for ${waits_for}`,
+    ...(opaque ?? []).map(({ name }) => `runs ${name}`),
+    gap,
+    after.length > 0 && `after ${some(after, 2)}`,
+  ];
+  const label = `${"  ".repeat(depth)}${branch === undefined ? "" : `${branch}: `}${task}`;
+  return [label, type, notes.filter(Boolean).join("; ")];
+}
+
+function insightLines(insight: PipelineInsight): string[] {
+  const { pattern_name, intent, databricks_pattern, risk_if_ignored } = insight;
+  return [
+    ...labelled("Pattern", pattern_name),
+    ...labelled("Intent", intent),
+    ...labelled("On Databricks", databricks_pattern),
+    ...(insight.recommended_patterns ?? []).flatMap(({ pattern, fit, release_state }) =>
+      labelled("Recommended", `${pattern}${release_state ? ` (${release_state})` : ""}. ${fit}`)
+    ),
+    ...(insight.conversion_notes ?? []).flatMap((note) => labelled("Note", note)),
+    ...labelled("Risk", risk_if_ignored),
+  ];
+}
+
+function relationshipLines(relationship: PipelineRelationship): string[] {
+  const { from_pipeline, to_pipeline, relationship_summary, risk_if_ignored } = relationship;
+  const { edge_type, edge_identity, confidence, evidence } = relationship.lineage_edge;
+  const basis = edge_type === "inferred" ? `inferred, ${confidence} confidence` : "on a call";
+  return [
+    `${from_pipeline} → ${to_pipeline} via ${edge_identity}  [${basis}]`,
+    ...indent([
+      ...paragraph(relationship_summary ?? ""),
+      ...labelled("Evidence", evidence),
+      ...labelled("Risk", risk_if_ignored),
+    ]),
+  ];
+}
+
+function labelled(label: string, text: string | undefined): string[] {
+  const [first, ...rest] = paragraph(`${label}: ${text}`);
+  return text ? [first, ...indent(rest)] : [];
+}

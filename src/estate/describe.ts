@@ -1,0 +1,196 @@
+import { type DataAsset, describeAsset, type Proof, proofOf } from "../asset/asset.ts";
+import type { Reason } from "../asset/reason.ts";
+import type { Json } from "../base/json.ts";
+import type {
+  GraphNode,
+  MotifAnnotation,
+  OpaqueStep,
+  ScheduleSpec,
+  SourceDependency,
+  SourceGraph,
+  Strategy,
+} from "../graph/model.ts";
+import { branchesOf, triggersOf, walk } from "../graph/walk.ts";
+import { activeTasks, isData, isStopped } from "./build.ts";
+import { distinctBy } from "./collections.ts";
+import { controlLink } from "./links.ts";
+import type { Estate, Link, LinkKind } from "./model.ts";
+import { type Direction, trace } from "./trace.ts";
+
+/** One pipeline, and its place in the estate. */
+export interface PipelineSummary {
+  /** Its name. */
+  name: string;
+  /** Its author's own words. */
+  description?: string;
+  /** The file that defines it. */
+  file?: string;
+  /** The names of its parameters. */
+  parameters: string[];
+  /** The triggers that start it. */
+  triggers: TriggerSummary[];
+  /** The calls that start it. */
+  callers: Link[];
+  /** Its tasks at any depth, in source order. */
+  tasks: TaskSummary[];
+  /** What its active tasks read. */
+  reads: AssetUse[];
+  /** What they write. */
+  writes: AssetUse[];
+  /** What they delete or empty. */
+  removes: AssetUse[];
+  /** The pipelines whose data it reads, or whose runs it waits for. */
+  upstream: Neighbour[];
+  /** The pipelines that read its data, or wait for its runs. */
+  downstream: Neighbour[];
+  /** The known patterns in it. */
+  motifs: MotifAnnotation[];
+}
+
+/** Something that starts a pipeline. */
+export interface TriggerSummary {
+  /** Its name. */
+  name?: string;
+  /** `schedule`, `interval`, `file_arrival` or `event`. */
+  kind: string;
+  /** When it fires, as the source states it. */
+  expression?: Json;
+  /** The time zone, as the source names it. */
+  timezone?: string;
+  /** Whether the export says that it does not fire. */
+  stopped: boolean;
+  /** The data whose arrival fires it. */
+  watches: string[];
+}
+
+/** A task in a line. */
+export interface TaskSummary {
+  /** Its key. */
+  task: string;
+  /** The source's own type, else its concept. */
+  type: string;
+  /** How it would move. */
+  strategy?: Strategy;
+  /** How many containers it is inside. */
+  depth: number;
+  /** The branch that it is in, where its container has several. */
+  branch?: string;
+  /** False when it, or a container around it, is switched off. */
+  active: boolean;
+  /** The tasks it runs after. */
+  dependencies: SourceDependency[];
+  /** The pipeline it starts. */
+  calls?: string;
+  /** The pipeline whose run it waits for. */
+  waits_for?: string;
+  /** The code it runs that the export does not hold. */
+  opaque?: OpaqueStep[];
+  /** What was not understood in it. */
+  gap?: string;
+}
+
+/** An asset, and the tasks of one pipeline that touch it. */
+export interface AssetUse {
+  /** Its identity, else as much as is known. */
+  asset: string;
+  /** How much is proven. */
+  proof: Proof;
+  /** Why it has no identity. */
+  reason?: Reason;
+  /** The tasks' keys. */
+  tasks: string[];
+}
+
+/** A pipeline one link away. */
+export interface Neighbour {
+  /** Its name. */
+  pipeline: string;
+  /** The kind of link. A pipeline is listed once for each kind. */
+  kind: LinkKind;
+  /** One asset that is handed over, as it is written; unset for a wait. */
+  via?: string;
+}
+
+/** Sums up one of the graphs that an estate was built from. */
+export function describePipeline(estate: Estate, graph: SourceGraph): PipelineSummary {
+  const { name, description, properties, parameters, lineage } = graph;
+  const active = activeTasks(graph);
+  return {
+    name,
+    description,
+    file: properties?.file,
+    parameters: Object.keys(parameters),
+    triggers: triggersOf(graph).map(summariseTrigger),
+    callers: estate.controls
+      .filter(({ kind, to }) => kind === "call" && to.pipeline === name)
+      .map(controlLink),
+    tasks: summariseTasks(graph),
+    reads: usesOf(active, ({ data_reads }) => data_reads),
+    writes: usesOf(active, ({ data_writes }) => data_writes),
+    removes: usesOf(active, ({ properties }) => properties?.removes ?? []),
+    upstream: neighbours(estate, name, "upstream"),
+    downstream: neighbours(estate, name, "downstream"),
+    motifs: lineage?.motifs ?? [],
+  };
+}
+
+function summariseTrigger(
+  { kind, expression, timezone, extensions }: ScheduleSpec,
+): TriggerSummary {
+  const watches = extensions?.watches?.map(describeAsset) ?? [];
+  const stopped = isStopped(extensions);
+  return { name: extensions?.name, kind, expression, timezone, stopped, watches };
+}
+
+function summariseTasks({ tasks }: SourceGraph): TaskSummary[] {
+  const branchOf = new Map<GraphNode, string>();
+  return walk(tasks).map(({ node, depth, active }) => {
+    const branches = branchesOf(node);
+    for (const [label, children] of branches.length > 1 ? branches : []) {
+      for (const child of children) branchOf.set(child, label);
+    }
+    return {
+      task: node.task_key,
+      type: node.native_type ?? node.concept,
+      strategy: node.properties?.strategy,
+      depth,
+      branch: branchOf.get(node),
+      active,
+      dependencies: node.dependencies,
+      calls: node.properties?.invokes_workflow,
+      waits_for: node.properties?.waits_for,
+      opaque: node.properties?.opaque,
+      gap: node.node_type === "GapNode" ? node.reason : undefined,
+    };
+  });
+}
+
+function usesOf(
+  tasks: readonly GraphNode[],
+  assetsOf: (task: GraphNode) => DataAsset[],
+): AssetUse[] {
+  const uses = tasks.flatMap((node) =>
+    assetsOf(node).filter(isData).flatMap((asset) => {
+      const [proof, reason] = [proofOf(asset), asset.properties?.reason];
+      return proof ? { asset: describeAsset(asset), proof, reason, task: node.task_key } : [];
+    })
+  );
+  return [...Map.groupBy(uses, ({ asset, reason }) => `${reason} ${asset}`).values()].map(
+    (same) => {
+      const [{ asset, proof, reason }] = same;
+      return { asset, proof, reason, tasks: [...new Set(same.map(({ task }) => task))] };
+    },
+  );
+}
+
+function neighbours(estate: Estate, name: string, direction: Direction): Neighbour[] {
+  const selector = { pipelines: [name], assets: [], upstream: 1, downstream: 1 };
+  const [{ next }] = trace(estate, selector, direction).roots;
+  const found = next.flatMap((step): Neighbour[] =>
+    (step.type === "asset" ? step.next : [step]).flatMap(({ end: { pipeline }, kind, asset }) => {
+      const via = direction === "upstream" ? asset : step.asset;
+      return kind && kind !== "call" ? { pipeline, kind, via } : [];
+    })
+  );
+  return distinctBy(found, ({ pipeline, kind }) => `${kind} ${pipeline}`);
+}

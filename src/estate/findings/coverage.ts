@@ -1,0 +1,112 @@
+import { type DataAsset, describeAsset, type Proof, proofOf } from "../../asset/asset.ts";
+import { explainReason, type Reason } from "../../asset/reason.ts";
+import { compareText } from "../../base/names.ts";
+import type { GraphNode, SourceGraph } from "../../graph/model.ts";
+import { activeTasks, isData } from "../build.ts";
+
+/** A task, by name. */
+export interface TaskName {
+  /** Its pipeline. */
+  pipeline: string;
+  /** Its key. */
+  task: string;
+}
+
+/** An active task, with its name. */
+export interface Task extends TaskName {
+  /** The task. */
+  node: GraphNode;
+}
+
+/** One read or write of stored data. */
+export interface Reference extends TaskName {
+  /** Which of the two. */
+  access: "read" | "write";
+  /** What it touches. */
+  asset: DataAsset;
+  /** How much of that is proven. */
+  proof: Proof;
+}
+
+/** A part of all reads and writes. */
+export interface Share {
+  /** How many. */
+  count: number;
+  /** Their percentage, to one decimal. */
+  pct: number;
+}
+
+/** How much is proven of the reads and writes of active tasks. */
+export interface Coverage {
+  /** How many there are. */
+  total: number;
+  /** Those with an identity. */
+  identity: Share;
+  /** Those with a path pattern on a known store. */
+  pattern: Share;
+  /** The rest. */
+  unknown: Share;
+}
+
+/** The reads and writes that are unknown for one reason. */
+export interface UnknownReferences {
+  /** The reason, if the source recorded one. */
+  reason: Reason | null;
+  /** The reason in words. */
+  explanation: string;
+  /** Each read or write, with as much as is known of its asset. */
+  references: (TaskName & { access: "read" | "write"; asset: string })[];
+}
+
+/** Every active task of some graphs. */
+export function tasksOf(graphs: readonly SourceGraph[]): Task[] {
+  return graphs.flatMap((graph) =>
+    activeTasks(graph).map((node) => ({ pipeline: graph.name, task: node.task_key, node }))
+  );
+}
+
+/** What some tasks read and write. A dataset that a query replaces gives way to its tables. */
+export function referencesOf(tasks: readonly Task[]): Reference[] {
+  return tasks.flatMap(({ pipeline, task, node }) =>
+    (["read", "write"] as const).flatMap((access) =>
+      node[`data_${access}s`].filter(isData).flatMap((asset) => {
+        const proof = proofOf(asset);
+        return proof ? { pipeline, task, access, asset, proof } : [];
+      })
+    )
+  );
+}
+
+/** Counts references by how much is proven. */
+export function coverageOf(references: readonly Reference[]): Coverage {
+  const total = references.length;
+  const share = (proof: Proof): Share => {
+    const count = references.filter((reference) => reference.proof === proof).length;
+    return { count, pct: Math.round(1000 * count / total) / 10 || 0 };
+  };
+  return {
+    total,
+    identity: share("identity"),
+    pattern: share("pattern"),
+    unknown: share("unknown"),
+  };
+}
+
+/** The unknown references by reason, commonest first. */
+export function unknownReferences(references: readonly Reference[]): UnknownReferences[] {
+  const unknown = references.filter(({ proof }) => proof === "unknown");
+  return [...Map.groupBy(unknown, ({ asset }) => asset.properties?.reason)]
+    .map(([reason, same]) => ({
+      reason: reason ?? null,
+      explanation: explainReason(reason),
+      references: same.map(({ pipeline, task, access, asset }) => ({
+        pipeline,
+        task,
+        access,
+        asset: describeAsset(asset),
+      })),
+    }))
+    .sort((a, b) =>
+      b.references.length - a.references.length || compareText(a.explanation, b.explanation)
+    );
+}

@@ -1,0 +1,89 @@
+import type { FileRecord, Finding, Resource, Survey } from "../../graph/discovery.ts";
+import type { SourceGraph } from "../../graph/model.ts";
+import { walk } from "../../graph/walk.ts";
+import { isStopped } from "../build.ts";
+import {
+  type Coverage,
+  coverageOf,
+  referencesOf,
+  type TaskName,
+  tasksOf,
+  type UnknownReferences,
+  unknownReferences,
+} from "./coverage.ts";
+import { type Starts, startsOf } from "./starts.ts";
+import { type BlindSpot, type System, systemsOf } from "./systems.ts";
+
+/** What a migration lead should know before planning. */
+export interface EstateFindings extends Starts {
+  /** How much is proven of the reads and writes. */
+  coverage: Coverage;
+  /** The files that could not be read, whose content is missing from everything else. */
+  unread_files: FileRecord[];
+  /** Where secrets sit in the export; never what they are. */
+  inline_secrets: Finding[];
+  /** References to something that the export does not hold. */
+  dangling_references: Finding[];
+  /** Whatever else the source noticed. */
+  other: Finding[];
+  /** The triggers that do not fire. */
+  stopped_triggers: Resource[];
+  /** The datasets, data flows and connections that nothing leads to. */
+  unused: Resource[];
+  /** The runtimes on the owner's own machines. */
+  self_hosted_runtimes: SelfHostedRuntime[];
+  /** Every system connected to, busiest first. */
+  systems: System[];
+  /** The code that active tasks run and the export does not hold. */
+  opaque_steps: BlindSpot[];
+  /** The tasks that were not understood. */
+  gaps: Gap[];
+  /** The reads and writes left unknown, by reason. */
+  unknown_references: UnknownReferences[];
+}
+
+/** A runtime on the owner's own machines, which a migration must find another way past. */
+export interface SelfHostedRuntime {
+  /** Its name. */
+  name: string;
+  /** The connections that go through it. */
+  connections: string[];
+}
+
+/** A task that was not understood. */
+export interface Gap extends TaskName {
+  /** What was not understood. */
+  reason?: string;
+}
+
+/** Gathers the findings of one export, from its graphs and what its source saw. */
+export function findingsOf(graphs: readonly SourceGraph[], survey: Survey): EstateFindings {
+  const { files, resources, findings } = survey;
+  const tasks = tasksOf(graphs);
+  const references = referencesOf(tasks);
+  const { inline_secret = [], dangling_reference = [], other = [] } = Object.groupBy(
+    findings,
+    ({ kind }) => kind === "inline_secret" || kind === "dangling_reference" ? kind : "other",
+  );
+  const through = Map.groupBy(resources, ({ runtime }) => runtime);
+  return {
+    coverage: coverageOf(references),
+    unread_files: files.filter(({ status }) => status === "failed"),
+    inline_secrets: inline_secret,
+    dangling_references: dangling_reference,
+    other,
+    ...startsOf(graphs),
+    stopped_triggers: resources.filter((found) => found.kind === "trigger" && isStopped(found)),
+    unused: resources.filter(({ used }) => used === false),
+    self_hosted_runtimes: resources
+      .filter(({ kind, self_hosted }) => kind === "runtime" && self_hosted)
+      .map(({ name }) => ({ name, connections: through.get(name)?.map(({ name }) => name) ?? [] })),
+    ...systemsOf(resources, tasks, references),
+    gaps: graphs.flatMap(({ name: pipeline, tasks }) =>
+      walk(tasks).flatMap(({ node }) =>
+        node.node_type === "GapNode" ? { pipeline, task: node.task_key, reason: node.reason } : []
+      )
+    ),
+    unknown_references: unknownReferences(references),
+  };
+}
