@@ -6,11 +6,11 @@ import {
   isPhysical,
   isSlot,
   isWildcard,
+  joinPath,
   literalText,
   normaliseSlashes,
   render,
   type Template,
-  template,
 } from "./template.ts";
 
 /** Something that a task reads or writes. */
@@ -125,9 +125,7 @@ export function fileAsset(
 
 /** A path's folder and file name as one template. */
 export function wholePath({ folder, file }: Path): Template {
-  return folder.length > 0 && file.length > 0
-    ? template([...folder, "/", ...file])
-    : [...folder, ...file];
+  return joinPath(folder, file);
 }
 
 /** Why a name is not literal, or `undefined` when it is. */

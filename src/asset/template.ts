@@ -90,6 +90,12 @@ export function normaliseSlashes(path: Template): Template {
   }));
 }
 
+/** Two paths with a slash between them, unless one is empty. */
+export function joinPath(outer: Template, inner: Template): Template {
+  if (outer.length === 0 || inner.length === 0) return outer.length > 0 ? outer : inner;
+  return template([...outer, "/", ...inner]);
+}
+
 /** A path cut at its first literal slash: the first segment, and the rest. */
 export function splitFirstSegment(path: Template): [first: Template, rest: Template] {
   return splitAt(path, path.findIndex(hasSlash), (text) => text.indexOf("/")) ?? [path, []];

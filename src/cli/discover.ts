@@ -1,3 +1,78 @@
-import type { Command } from "commander";
+import process from "node:process";
+import { type Command, Option } from "commander";
+import { jsonChunks } from "../base/large_json.ts";
+import type { SourceName } from "../commands/pick_source.ts";
+import { describeFile } from "../graph/discovery.ts";
+import { examples, jsonOption, outputDirOption } from "./options.ts";
+import { progressLine } from "./progress.ts";
+import { EXIT, printError, printLines, printNote, printWarning, write } from "./terminal.ts";
+import { insightsNote, summaryLines, warningLines } from "./text/discover.ts";
 
-export function addDiscoverCommand(_program: Command): void {}
+interface Options {
+  sourceDir?: string;
+  adfSourcePath?: string;
+  outputDir: string;
+  pipeline?: string;
+  source?: SourceName;
+  armParameters?: string;
+  debug?: boolean;
+  json?: boolean;
+}
+
+/** Adds `discover`. */
+export function addDiscoverCommand(program: Command): void {
+  program.command("discover")
+    .description("read an export into source graphs, lineage and an inventory")
+    .option("--source-dir <path>", "the export: a folder, one file or a zip")
+    .addOption(
+      new Option("--adf-source-path <path>", "the same as --source-dir").conflicts("sourceDir"),
+    )
+    .addOption(outputDirOption())
+    .option("--pipeline <name>", "keep only this pipeline")
+    .addOption(
+      new Option("--source <name>", "what the export is; detected when omitted").choices([
+        "adf",
+        "airflow",
+      ]),
+    )
+    .option(
+      "--arm-parameters <file>",
+      "an ARM parameters file, in place of the one beside the template",
+    )
+    .option("--debug", "print each graph, lineage included")
+    .addOption(jsonOption())
+    .addHelpText(
+      "after",
+      examples(
+        "discover --source-dir ./my-factory",
+        "discover --source-dir arm_template.zip --arm-parameters prod.json",
+        "discover --source-dir ./dags --output-dir ./dags-estate",
+      ),
+    )
+    .action(run);
+}
+
+async function run(options: Options, command: Command): Promise<void> {
+  const sourceDir = options.sourceDir ?? options.adfSourcePath;
+  if (!sourceDir) command.error("error: say which export to read with --source-dir <path>");
+  const { discover } = await import("../commands/discover.ts");
+  const progress = progressLine();
+  const { result, graphs } = await discover({ ...options, sourceDir, onProgress: progress?.show })
+    .finally(() => progress?.clear());
+
+  if (!result.complete) process.exitCode = EXIT.partial;
+  for (const file of result.failed_files) printError(describeFile(file));
+  warningLines(result).forEach(printWarning);
+  const note = insightsNote(result);
+  if (note) printNote(note);
+
+  if (options.json) {
+    return await write(
+      jsonChunks({ ok: true, ...result, graphs: options.debug ? graphs : undefined }),
+    );
+  }
+  if (options.debug) {
+    await write(graphs.values().map((graph) => `${JSON.stringify(graph, null, 2)}\n`));
+  }
+  await printLines(summaryLines(result, sourceDir));
+}

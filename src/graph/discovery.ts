@@ -98,3 +98,10 @@ export interface Finding {
 export function failedFile(path: string, { message, position }: Unreadable): FileRecord {
   return { path, status: "failed", reason: message, ...position };
 }
+
+/** A file and what became of it, as a compiler would say it: `a.json:3:7: comma expected`. */
+export function describeFile({ path, status, reason, line, column }: FileRecord): string {
+  return `${[path, line, column].filter((part) => part !== undefined).join(":")}: ${
+    reason ?? status
+  }`;
+}

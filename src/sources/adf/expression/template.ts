@@ -11,7 +11,7 @@ import {
   type Template,
   template,
 } from "../../../asset/template.ts";
-import { isObject, type Json } from "../../../base/json.ts";
+import { asString, isObject, type Json } from "../../../base/json.ts";
 import { isArmExpression } from "../arm/expression.ts";
 import { type Expression, MAX_EXPRESSION_LENGTH, parameterOf, parseValue } from "./parse.ts";
 
@@ -23,6 +23,7 @@ export interface Scope {
   values: ReadonlyMap<string, Template>;
 }
 
+const WRAPPER = /^(?:expression|securestring)$/i;
 const UNREAD: Slot = { slot: "unread" };
 
 // `007` and `1.50` are written one way and printed another.
@@ -42,7 +43,7 @@ export function templateOf(json: Json | undefined, scope?: Scope): Template {
 
 /** The value inside an Expression or SecureString object, which decides nothing by itself. */
 export function unwrap(json: Json | undefined): Json | undefined {
-  if (!isObject(json) || !/^(?:expression|securestring)$/i.test(json.type as string)) return json;
+  if (!isObject(json) || !WRAPPER.test(asString(json.type) ?? "")) return json;
   const { value = json.content } = json;
   return value === undefined ? json : value;
 }

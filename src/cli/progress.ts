@@ -1,0 +1,31 @@
+import process from "node:process";
+
+/** A line on the terminal that says what a long run is doing. */
+export interface ProgressLine {
+  /** Replaces the line, at most ten times a second. */
+  show(step: string): void;
+  /** Takes the line away. */
+  clear(): void;
+}
+
+const QUIET_MS = 400;
+const ERASE_LINE = "\r\x1b[K";
+
+/** A progress line, if standard error is a terminal. A short run never shows it. */
+export function progressLine(): ProgressLine | undefined {
+  if (!process.stderr.isTTY) return undefined;
+  let due = performance.now() + QUIET_MS;
+  let shown = "";
+  return {
+    show(step: string): void {
+      // A new kind of step always shows, since the next one may be long in coming.
+      const isSameKind = shown === "" || shown.split(" ")[0] === step.split(" ")[0];
+      if (isSameKind && performance.now() < due) return;
+      due = performance.now() + 100;
+      process.stderr.write(`${ERASE_LINE}${shown = step}...`);
+    },
+    clear(): void {
+      if (shown) process.stderr.write(ERASE_LINE);
+    },
+  };
+}

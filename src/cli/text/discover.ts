@@ -1,0 +1,89 @@
+import { join } from "node:path";
+import { count, grouped } from "../../base/names.ts";
+import type { DiscoverResult } from "../../commands/discover.ts";
+import { commandLine } from "../terminal.ts";
+
+const MOST_OF_A_KIND = 5;
+
+/** What discover found, and what to run next. */
+export function summaryLines(result: DiscoverResult, sourceDir: string): string[] {
+  const { summary, lineage, failed_files, warnings, secrets_masked, output_dir } = result;
+  const touched = lineage.identity + lineage.signature + lineage.neither;
+  const share = (part: number): string =>
+    touched > 0 ? ` (${Math.round(100 * part / touched)}%)` : "";
+  const rows = [
+    ["Pipelines", grouped(summary.pipeline_count)],
+    ["Activities", `${grouped(summary.activity_count)} (raw, incl. nested)`],
+    [
+      "Strategies",
+      `${grouped(summary.deterministic_count)} deterministic, ${
+        grouped(summary.agentic_count)
+      } agentic, ` +
+      `${grouped(summary.unsupported_count)} unsupported (${summary.coverage_pct}% covered)`,
+    ],
+    [
+      "Reads, writes",
+      `${grouped(lineage.identity)} with an identity${share(lineage.identity)}, ` +
+      `${grouped(lineage.signature)} with a signature, ${grouped(lineage.neither)} with neither`,
+    ],
+    [
+      "Lineage",
+      `${count(lineage.control_edges, "call")}, ${
+        count(lineage.data_edges, "hand-off")
+      } within pipelines, ` +
+      count(lineage.motifs, "motif"),
+    ],
+    [
+      "Secrets",
+      secrets_masked > 0 ? `masked in ${count(secrets_masked, "place")}` : "none recognised",
+    ],
+    ["Warnings", grouped(warnings.length)],
+    ...failed_files.length > 0
+      ? [[
+        "NOT READ",
+        `${count(failed_files.length, "file")}, named above: the result is incomplete`,
+      ]]
+      : [],
+    ["Written to", join(output_dir, "metadata")],
+  ];
+  const next = [
+    ["findings", "blind spots, unused parts and secrets"],
+    ["lineage", "what feeds what, across pipelines"],
+    ["waves", "what moves together, and in what order"],
+    ["report", "all of it as one page to explore"],
+  ].map(([command, purpose]) => [nextCommand(command, output_dir), purpose]);
+  const width = Math.max(...next.map(([command]) => command.length));
+  return [
+    `Discovered ${sourceDir} (${result.source})`,
+    "",
+    ...rows.map(([label, value]) => `  ${label.padEnd(15)}${value}`),
+    "",
+    "Next:",
+    ...next.map(([command, purpose]) => `  ${command.padEnd(width)}  # ${purpose}`),
+  ];
+}
+
+/** The first few warnings of each kind, so that one kind never buries the others. */
+export function warningLines({ warnings, output_dir }: DiscoverResult): string[] {
+  return [...Map.groupBy(warnings, ({ kind }) => kind).values()].flatMap((ofKind) => {
+    const lines = ofKind.slice(0, MOST_OF_A_KIND).map(({ message }) => message);
+    const more = ofKind.length - lines.length;
+    return more > 0
+      ? [...lines, `${grouped(more)} more like these; see: ${nextCommand("findings", output_dir)}`]
+      : lines;
+  });
+}
+
+/** What became of the insights that the output folder held, if it held any. */
+export function insightsNote({ insights, superseded }: DiscoverResult): string | undefined {
+  if (superseded) return `Earlier insights were superseded, and are kept in ${superseded}.`;
+  return insights === "kept" ? "No graph changed, so the insights were kept." : undefined;
+}
+
+function nextCommand(command: string, outputDir: string): string {
+  if (outputDir === "plumbline_output") return commandLine(command);
+  const word = /^[\w./:=+,@-]+$/.test(outputDir)
+    ? outputDir
+    : `'${outputDir.replaceAll("'", `'\\''`)}'`;
+  return commandLine(`${command} --output-dir ${word}`);
+}

@@ -1,0 +1,45 @@
+// The one place outside `sources/` that knows which sources there are.
+
+import { Buffer } from "node:buffer";
+import { Refusal, Unreadable } from "../base/errors.ts";
+import type { SourceFile } from "../base/source_file.ts";
+import type { Discovery } from "../graph/discovery.ts";
+import { type AdfOptions, discoverAdf } from "../sources/adf/discover.ts";
+
+/** The name of a source. */
+export type SourceName = "adf" | "airflow";
+
+/** Reads files as the given source, or as the one that they turn out to hold. */
+export async function readSource(
+  files: readonly SourceFile[],
+  source: SourceName | undefined,
+  options: AdfOptions,
+): Promise<Discovery> {
+  if (source === "airflow") return await readAirflow(files);
+  const factory = discoverAdf(files, options);
+  if (source === "adf" || !files.some(mentionsAirflow)) return factory;
+  const dags = await readAirflow(files);
+  if (factory.graphs.length === 0) return dags;
+  if (dags.graphs.length === 0) return factory;
+  throw new Refusal(
+    "--source-dir holds both Data Factory pipelines and Airflow DAGs, and one run reads one " +
+      "of them. Choose with --source adf or --source airflow.",
+  );
+}
+
+// The Python parser is slow to load, and most runs never need it.
+async function readAirflow(files: readonly SourceFile[]): Promise<Discovery> {
+  const { discoverAirflow } = await import("../sources/airflow/discover.ts");
+  return discoverAirflow(files);
+}
+
+function mentionsAirflow({ path, read }: SourceFile): boolean {
+  if (!/\.py$/i.test(path)) return false;
+  try {
+    // Without its zero bytes, UTF-16 shows the same letters.
+    return /airflow/i.test(Buffer.from(read()).toString("latin1").replaceAll("\0", ""));
+  } catch (error) {
+    if (error instanceof Unreadable) return true;
+    throw error;
+  }
+}

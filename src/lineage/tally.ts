@@ -1,0 +1,44 @@
+import { proofOf } from "../asset/asset.ts";
+import type { SourceGraph } from "../graph/model.ts";
+import { walk } from "../graph/walk.ts";
+
+/** The lineage of some graphs, in numbers. */
+export interface LineageTally {
+  /** The reads and writes that have an identity. */
+  identity: number;
+  /** Those that have only a signature. */
+  signature: number;
+  /** Those that have neither. */
+  neither: number;
+  /** The calls between pipelines. */
+  control_edges: number;
+  /** The hand-offs within a pipeline. */
+  data_edges: number;
+  /** The known patterns. */
+  motifs: number;
+}
+
+/** Counts lineage. A table that a query replaces is not counted, since the query's own tables are. */
+export function tallyLineage(graphs: readonly SourceGraph[]): LineageTally {
+  const tally = {
+    identity: 0,
+    signature: 0,
+    neither: 0,
+    control_edges: 0,
+    data_edges: 0,
+    motifs: 0,
+  };
+  for (const { tasks, lineage } of graphs) {
+    tally.control_edges += lineage?.control_edges.length ?? 0;
+    tally.data_edges += lineage?.data_edges.length ?? 0;
+    tally.motifs += lineage?.motifs.length ?? 0;
+    for (const { node } of walk(tasks)) {
+      for (const asset of node.data_reads.concat(node.data_writes)) {
+        if (asset.identity !== null) tally.identity++;
+        else if (asset.signature !== "") tally.signature++;
+        else if (proofOf(asset)) tally.neither++;
+      }
+    }
+  }
+  return tally;
+}

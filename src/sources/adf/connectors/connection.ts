@@ -1,0 +1,137 @@
+import { openReason, type Placement } from "../../../asset/asset.ts";
+import type { Store } from "../../../asset/store.ts";
+import { hasText, literalText, RUN_TIME, type Template } from "../../../asset/template.ts";
+import { asObject, asString, type Json, type JsonObject } from "../../../base/json.ts";
+import type { Definition } from "../definition.ts";
+import { bind } from "../expression/bind.ts";
+import { flatten } from "../expression/flat.ts";
+import { referencesIn } from "../expression/references.ts";
+import { type Scope, templateOf } from "../expression/template.ts";
+import {
+  type Factory,
+  find,
+  named,
+  propertiesOf,
+  referenceName,
+  settingsOf,
+  typeOf,
+} from "../factory.ts";
+import { hostOf, place } from "./place.ts";
+import { readSettings } from "./settings.ts";
+import { type Connector, connectorOf } from "./table.ts";
+
+/** A linked service, with its parameters bound. */
+export interface Connection {
+  /** Its name, as its definition spells it. */
+  name?: string;
+  /** Its connector, if it is in the export and its type is known. */
+  connector?: Connector;
+  /** What it reaches, short of a container. */
+  placement: Placement;
+  /** The host that it names. */
+  host?: string;
+  /** Whether a literal is bound to any parameter that picks its store. */
+  narrowed?: boolean;
+}
+
+// Most references pass nothing, and thousands of them share one linked service.
+const unbound = new WeakMap<Definition, Connection>();
+
+/** The connection that a linked-service reference leads to. */
+export function connect(reference: Json | undefined, factory: Factory, caller?: Scope): Connection {
+  const name = referenceName(reference);
+  if (name === "") return { placement: { reason: "no_store" } };
+  const definition = find(factory, "linkedService", name);
+  if (!definition) {
+    const isRepeated = named(factory, "linkedService", name).length > 0;
+    return {
+      name,
+      placement: { reason: isRepeated ? "ambiguous_definition" : "missing_connection" },
+    };
+  }
+  const { parameters } = asObject(reference);
+  if (parameters === undefined) return connectionOf(definition);
+  const properties = propertiesOf(definition);
+  return open(
+    definition.name,
+    properties,
+    bind("linkedservice", properties.parameters, parameters, caller),
+  );
+}
+
+/** A linked service with nothing but its defaults bound. */
+export function connectionOf(definition: Definition): Connection {
+  return unbound.getOrInsertComputed(definition, () => {
+    const properties = propertiesOf(definition);
+    return open(definition.name, properties, bind("linkedservice", properties.parameters, {}));
+  });
+}
+
+/** A Synapse SQL pool, which is named directly rather than through a linked service. */
+export function connectPool(reference: Json | undefined): Connection {
+  const connector = { kind: "database", engine: "sqlserver" } as const;
+  const written = templateOf(asObject(reference).referenceName);
+  const name = literalText(written);
+  if (!name) return { connector, placement: { reason: openReason(written, "run_time_store") } };
+  const stand_in = { kind: "sqlpool", name: name.toLowerCase() };
+  return { name, connector, placement: { store: { ...connector, stand_in } } };
+}
+
+/** A Fabric item written out inside an activity. Its name is not unique, so its id is the store. */
+export function connectItem(embedded: JsonObject): Connection {
+  const properties = asObject(embedded.properties);
+  const name = asString(embedded.name);
+  const connector = connectorOf(typeOf(properties));
+  const item = templateOf(settingsOf(properties).artifactId);
+  const id = literalText(item);
+  if (!connector) return { name, placement: { reason: "unknown_connector" } };
+  if (!id) return { name, connector, placement: { reason: openReason(item, "run_time_store") } };
+  return {
+    name,
+    connector,
+    placement: { store: { ...connector, stand_in: { kind: "fabric", name: id } } },
+  };
+}
+
+// These say who signs in and how, not where.
+const CREDENTIAL =
+  /password|secret|credential|token|key|cert|passphrase|auth|principal|tenant|client/i;
+
+function open(name: string, properties: JsonObject, scope: Scope): Connection {
+  const connector = connectorOf(typeOf(properties));
+  const fields = settingsOf(properties);
+  const settings = readSettings(fields, scope);
+  const host = hostOf(settings);
+  if (!connector) return { name, host, placement: { reason: "unknown_connector" } };
+
+  // A secret may depend on any parameter; open settings show which ones they read.
+  const naming = settings.sealed
+    ? Object.keys(asObject(properties.parameters)).map((parameter) => parameter.toLowerCase())
+    : [];
+  const address = Object.keys(fields).filter((key) => !CREDENTIAL.test(key)).map((key) =>
+    fields[key] ?? null
+  );
+  const bound = [...naming, ...referencesIn(address).parameters]
+    .map((parameter): [string, Template] => [parameter, scope.values.get(parameter) ?? [RUN_TIME]]);
+
+  const runtime = asObject(properties.connectVia).referenceName ?? "AutoResolveIntegrationRuntime";
+  const placement = place({
+    connector,
+    settings,
+    runtime: flatten(templateOf(runtime, scope)),
+    standIn: (parts) => standIn({ ...connector, ...parts }, name, bound),
+  });
+  return { name, connector, placement, host, narrowed: bound.some(([, value]) => hasText(value)) };
+}
+
+function standIn(store: Store, name: string, bound: readonly [string, Template][]): Placement {
+  const reason = openReason(
+    [...templateOf(name), ...bound.flatMap(([, value]) => value)],
+    "run_time_store",
+  );
+  if (reason) return { reason };
+  const bindings = bound.length === 0
+    ? undefined
+    : Object.fromEntries(bound.map(([parameter, value]) => [parameter, literalText(value) ?? ""]));
+  return { store: { ...store, stand_in: { kind: "linkedservice", name, bindings } } };
+}

@@ -1,0 +1,165 @@
+// From a linked service's settings to its store: one function for each family of connector.
+
+import { openReason, type Placement } from "../../../asset/asset.ts";
+import { engineRules, foldName } from "../../../asset/engine.ts";
+import type { Reason } from "../../../asset/reason.ts";
+import type { Store } from "../../../asset/store.ts";
+import { unflatten } from "../expression/flat.ts";
+import { type Address, isPrivate, parseAddress } from "./address.ts";
+import { IN_VAULT, type Settings } from "./settings.ts";
+import type { Connector } from "./table.ts";
+
+/** A linked service, as far as its store depends on it. */
+export interface Site {
+  /** Its connector. */
+  connector: Connector;
+  /** Its settings. */
+  settings: Settings;
+  /** The runtime that it goes through, flattened. */
+  runtime: string;
+  /** The store with the linked service's name standing in, or why it cannot. */
+  standIn(parts?: Partial<Store>): Placement;
+}
+
+/** The store that a linked service reaches, short of a container. */
+export function place(site: Site): Placement {
+  const { kind } = site.connector;
+  if (kind === "azure_storage") return placeAccount(site);
+  if (kind === "s3" || kind === "gcs") return placeBuckets(site);
+  return kind === "database" ? placeDatabase(site) : site.standIn();
+}
+
+const SERVER = [
+  "server",
+  "data source",
+  "address",
+  "addr",
+  "network address",
+  "accountidentifier",
+  "host",
+  "hostname",
+  "accountendpoint",
+  "endpoint",
+  "domain",
+];
+const DATABASE = [
+  "database",
+  "initial catalog",
+  "databasename",
+  "db",
+  "servicename",
+  "sid",
+  "project",
+  "projectid",
+];
+const ENDPOINT = ["url", "serviceendpoint", "blobendpoint", "containeruri", "sasuri"];
+const OTHER_URLS = ["baseurl", "serviceurl", "serviceuri", "environmenturl", "functionappurl"];
+
+/** The host that a linked service of any type names, if it is literal. */
+export function hostOf(settings: Settings): string | undefined {
+  return parseAddress(settings.get(...ENDPOINT, ...OTHER_URLS, ...SERVER) ?? "")?.host;
+}
+
+function placeAccount(site: Site): Placement {
+  const { settings } = site;
+  const name = settings.get("accountname");
+  const suffix = settings.get("endpointsuffix") ?? "core.windows.net";
+  const endpoint = settings.get(...ENDPOINT) ?? (name && `${name}.blob.${suffix}`);
+  const address = parseAddress(endpoint ?? "");
+  const store = address && azureStore(address.host);
+  if (!store) return unaddressed(site, endpoint);
+  const container = settings.get("containeruri") && address.path?.replace(/\/$/, "");
+  return { store: container && !whyOpen(container) ? { ...store, container } : store };
+}
+
+/** The storage account behind one of its Blob or Data Lake hosts, which reach the same files. */
+export function azureStore(host: string): Store | undefined {
+  const [, account, suffix] = /^([a-z\d]+)\.(?:privatelink\.)?(?:blob|dfs)\.(.+)$/.exec(host) ?? [];
+  if (account === undefined) return undefined;
+  return {
+    kind: "azure_storage",
+    account,
+    host: suffix === "core.windows.net" ? undefined : suffix,
+  };
+}
+
+// On its vendor's own endpoints a bucket's name is global.
+const GLOBAL_ENDPOINTS: [RegExp, Store["kind"]][] = [
+  [/^s3(?:[.-](?!us-gov)[\w.-]+)?\.amazonaws\.com$/, "s3"],
+  [/^storage\.googleapis\.com$/, "gcs"],
+];
+
+function placeBuckets(site: Site): Placement {
+  const { kind } = site.connector;
+  const endpoint = site.settings.get("serviceurl");
+  if (endpoint === undefined) return { store: { kind } };
+  const address = parseAddress(endpoint);
+  if (!address) return unaddressed(site, endpoint);
+  const vendor = GLOBAL_ENDPOINTS.find(([pattern]) => pattern.test(address.host));
+  return vendor ? { store: { kind: vendor[1] } } : onServer(site, address, 443);
+}
+
+function placeDatabase(site: Site): Placement {
+  const { connector, settings } = site;
+  const { engine } = connector;
+  const [server, port] = [settings.get(...SERVER), settings.get("port")];
+  const address = parseAddress(server ?? "");
+  const given = settings.get(...DATABASE) ?? (engine === "oracle" ? address?.path : undefined);
+  const reason = given === undefined ? "no_store" : whyOpen(given);
+  const database = reason ? undefined : foldSetting(engine, given);
+
+  if (given === IN_VAULT || port === IN_VAULT) return site.standIn();
+  if (engine === "bigquery") return { store: { ...connector, database }, reason };
+  if (!address) {
+    // A stand-in with no database means the one in the secret, not one that a run picks.
+    if (given !== undefined && reason) return { reason };
+    return unaddressed(site, server, { database });
+  }
+  if (port !== undefined && !/^\d+$/.test(port)) return { reason: whyOpen(port) ?? "no_store" };
+  if (engine === "snowflake") return placeSnowflake(site, address.host, database, reason);
+  const whole = { ...address, port: address.port ?? (port ? Number(port) : undefined) };
+  const placed = onServer(site, whole, engineRules(engine).port);
+  return placed.store ? { store: { ...placed.store, database }, reason } : placed;
+}
+
+function placeSnowflake(site: Site, host: string, database?: string, reason?: Reason): Placement {
+  const account = host.replace(/(?:\.privatelink)?\.snowflakecomputing\.com$/, "");
+  const schema = site.settings.get("schema");
+  return {
+    store: { ...site.connector, account, database },
+    reason,
+    schema: schema && !whyOpen(schema) ? foldSetting("snowflake", schema) : undefined,
+  };
+}
+
+function onServer(site: Site, { host, port, instance }: Address, usualPort?: number): Placement {
+  const runtime = isPrivate(host) ? site.runtime.toLowerCase() : undefined;
+  const reason = runtime && whyOpen(runtime);
+  if (reason) return { reason };
+  return {
+    store: {
+      ...site.connector,
+      host,
+      port: port === usualPort ? undefined : port,
+      instance,
+      runtime,
+    },
+  };
+}
+
+// The name stands in only for an address that a secret hides, not for one that is yet to be chosen.
+function unaddressed(site: Site, address: string | undefined, parts?: Partial<Store>): Placement {
+  const reason = whyOpen(address ?? "") ?? "no_store";
+  const hidden = address === undefined ? site.settings.sealed : address === IN_VAULT;
+  return hidden ? site.standIn(parts) : { reason };
+}
+
+function whyOpen(setting: string): Reason | undefined {
+  return openReason(unflatten(setting), "run_time_store");
+}
+
+// PostgreSQL takes the database of a connection as it is written, not as an identifier.
+function foldSetting(engine: string | undefined, setting = ""): string {
+  const quoted = /^"(.*)"$/s.exec(setting)?.[1];
+  return foldName(engine, quoted ?? setting, quoted !== undefined || engine === "postgres");
+}

@@ -1,0 +1,105 @@
+// The outline of a data-flow script: `inputs operation(options) ~> name`, over and over.
+
+/** One statement of a script. */
+export interface Statement {
+  /** The stream it defines. */
+  name: string;
+  /** Its operation, such as `source`, `join` or `sink`. */
+  operation: string;
+  /** The streams it takes rows from, cached lookups included. */
+  inputs: string[];
+  /** The text between its brackets. */
+  body: string;
+}
+
+/** A script's statements, and the default of each parameter as it is written. */
+export interface Script {
+  /** The statements, in order. */
+  statements: Statement[];
+  /** The declared parameters, with their defaults. */
+  parameters: Map<string, string | undefined>;
+}
+
+// Strings, comments and braced names, inside which no mark counts. Each may run to the end.
+const SKIPPED = String
+  .raw`'[^'\\]*(?:\\[^][^'\\]*)*'?|"[^"\\]*(?:\\[^][^"\\]*)*"?|/\*[^]*?(?:\*/|$)`;
+const BRACED = String.raw`\{[^{}]*\}`;
+const STATEMENT_MARKS = new RegExp(
+  String.raw`${SKIPPED}|${BRACED}|#|~>\s*(\w+)(?:@\([^()]*\))?`,
+  "g",
+);
+const LIST_MARKS = new RegExp(String.raw`${SKIPPED}|${BRACED}|[()[\],+]`, "g");
+const PARAMETER_BLOCK = new RegExp(String.raw`${SKIPPED}|[{}]`, "g");
+
+/** Cuts a script into statements, without reading their options. */
+export function parseScript(whole: string): Script {
+  const { declarations, rest: script } = splitParameters(whole);
+  const statements: Statement[] = [];
+  let [start, lookups] = [0, [] as string[]];
+  for (const mark of script.matchAll(STATEMENT_MARKS)) {
+    if (mark[0] === "#") lookups.push(wordBefore(script, mark.index));
+    if (mark[1] === undefined) continue;
+    const text = script.slice(start, mark.index);
+    const opening = text.indexOf("(");
+    const words = text.slice(0, opening).split(/[\s,]+/).filter(Boolean);
+    statements.push({
+      name: mark[1],
+      operation: words.pop() ?? "",
+      // `split@branch` is one output of the stream `split`.
+      inputs: words.map((word) => word.split("@")[0]).concat(lookups),
+      body: text.slice(opening + 1, text.lastIndexOf(")")),
+    });
+    [start, lookups] = [mark.index + mark[0].length, []];
+  }
+  const parameters = splitTop(declarations, ",").map((declaration) => {
+    const opening = declaration.indexOf("(");
+    const fallback = opening < 0 ? undefined : declaration.slice(opening);
+    return [declaration.split(/\s/, 1)[0], fallback] as const;
+  });
+  return { statements, parameters: new Map(parameters) };
+}
+
+/** The `name: value` options in a statement's body, each value as it is written. */
+export function parseOptions(body: string): Map<string, string> {
+  const options = new Map<string, string>();
+  for (const option of splitTop(body, ",")) {
+    const name = /^(\w+)\s*[:(]/.exec(option);
+    if (name) {
+      options.set(name[1], option.slice(name[0].length - (name[0].endsWith("(") ? 1 : 0)).trim());
+    }
+  }
+  return options;
+}
+
+/** Text cut at each separator that is outside all brackets and quotes. */
+export function splitTop(text: string, separator: "," | "+"): string[] {
+  const parts: string[] = [];
+  let [start, depth] = [0, 0];
+  for (const { 0: mark, index } of text.matchAll(LIST_MARKS)) {
+    if (mark === "(" || mark === "[") depth++;
+    else if (mark === ")" || mark === "]") depth--;
+    else if (mark === separator && depth === 0) {
+      parts.push(text.slice(start, index).trim());
+      start = index + 1;
+    }
+  }
+  return [...parts, text.slice(start).trim()].filter(Boolean);
+}
+
+function splitParameters(script: string): { declarations: string; rest: string } {
+  const opening = /^\s*parameters\s*\{/.exec(script)?.[0].length;
+  let depth = 0;
+  for (const { 0: mark, index } of opening ? script.matchAll(PARAMETER_BLOCK) : []) {
+    if (mark === "{") depth++;
+    if (mark === "}" && --depth === 0) {
+      return { declarations: script.slice(opening, index), rest: script.slice(index + 1) };
+    }
+  }
+  return { declarations: "", rest: script };
+}
+
+function wordBefore(text: string, end: number): string {
+  let start = end;
+  while (start > 0 && /\w/.test(text[start - 1])) start--;
+  return text.slice(start, end);
+}

@@ -1,0 +1,164 @@
+// What one source or sink of a data flow touches, once its script options have had their say.
+
+import { type DataAsset, openReason, type Path } from "../../../asset/asset.ts";
+import {
+  isWildcard,
+  joinPath,
+  literalText,
+  mapText,
+  normaliseSlashes,
+  RUN_TIME,
+  splitLastSegment,
+  type Template,
+} from "../../../asset/template.ts";
+import { type Dataset } from "../datasets/dataset.ts";
+import {
+  datasetFiles,
+  type Files,
+  filesAsset,
+  inContainer,
+  selectedAsset,
+} from "../datasets/files.ts";
+import { datasetTable, tableNamed, unproven } from "../datasets/table.ts";
+import { globs } from "../datasets/wildcards.ts";
+import {
+  combine,
+  type Effects,
+  procedureEffects,
+  queryEffects,
+  statementEffects,
+} from "../effects/effects.ts";
+import { flowList, type FlowScope, flowValue } from "./value.ts";
+
+/** A source or a sink. */
+export interface Stream {
+  /** Its dataset or, for an inline one, just its connection. */
+  dataset: Dataset;
+  /** Whether the script, not a dataset, gives its location. */
+  inline: boolean;
+  /** Its script options, as they are written. */
+  options: ReadonlyMap<string, string>;
+  /** The flow's parameters. */
+  scope: FlowScope;
+}
+
+/** What a source does. */
+export function sourceStreamEffects(stream: Stream): Effects {
+  const { dataset, options } = stream;
+  if (dataset.unreadable) return { reads: [unproven(dataset, dataset.unreadable)] };
+  const [query, procedure] = [value(stream, "query"), value(stream, "procedureName")];
+  if (procedure.length > 0) return procedureEffects(dataset, procedure, "reads");
+  if (query.length > 0) return queryEffects(dataset, query);
+  if (dataset.shape !== "file") return { reads: [tableOf(stream)] };
+
+  const files = filesOf(stream);
+  const { folder } = files.path;
+  const patterns = list(stream, "wildcardPaths");
+  const reads = options.has("fileList") && options.get("fileList") !== "false"
+    ? [selectedAsset(files, { folder, file: [], partial: true }, "file_list")]
+    : patterns.length > 0
+    ? patterns.map((pattern) => selectedAsset(files, patternPath(pattern), "wildcard"))
+    : [filesAsset(files)];
+  const [, movedTo] = list(stream, "moveFiles");
+  const moved = movedTo && { folder: movedTo, file: [], recursive: true };
+  return {
+    reads,
+    writes: moved && [filesAsset({ ...files, path: moved, signable: false, assumed: false })],
+    removes: moved || options.get("purgeFiles") === "true" ? reads : undefined,
+  };
+}
+
+/** What a sink does. */
+export function sinkStreamEffects(stream: Stream): Effects {
+  const { dataset, options } = stream;
+  if (dataset.unreadable) return { writes: [unproven(dataset, dataset.unreadable)] };
+  const writes = dataset.shape === "file" ? sinkFiles(stream) : [tableOf(stream)];
+  const scripts = [...list(stream, "preSQLs"), ...list(stream, "postSQLs")];
+  return combine([
+    {
+      writes,
+      removes: options.get("truncate") === "true" && dataset.shape !== "file" ? writes : undefined,
+    },
+    ...scripts.map((sql) => statementEffects(dataset, sql)),
+  ]);
+}
+
+// A sink ignores its dataset's file name: it proves a file only where the script names one.
+function sinkFiles(stream: Stream): DataAsset[] {
+  const { options } = stream;
+  const files = filesOf(stream);
+  const { folder, partial } = files.path;
+  const at = (path: Path): DataAsset => filesAsset({ ...files, path });
+  if (options.has("rowUrlColumn") || options.has("rowFolderUrlColumn")) {
+    return [selectedAsset(files, { folder: [RUN_TIME], file: [] }, "run_time_name")];
+  }
+  if (partial || stream.dataset.engine === "http") return [filesAsset(files)];
+  // A key partition puts each value in a subfolder of its own.
+  const recursive = /^\(\s*'key'/.test(options.get("partitionBy") ?? "") || undefined;
+  const pattern = mapText(
+    value(stream, "filePattern"),
+    (text) => text.split("[n]").flatMap((part, index) => index > 0 ? [RUN_TIME, part] : [part]),
+  );
+  const names = pattern.length > 0 ? [pattern] : list(stream, "partitionFileNames");
+  if (names.length === 0 || recursive) {
+    return [at({ folder, file: [], recursive: recursive ?? files.path.recursive })];
+  }
+  return names.map((file) => at({ folder, file }));
+}
+
+function filesOf(stream: Stream): Files {
+  const { dataset, inline } = stream;
+  if (!inline) return datasetFiles(dataset);
+  const format = literalText(value(stream, "format"));
+  const container = value(stream, "container", "fileSystem", "bucket");
+  const folder = normaliseSlashes(value(stream, "folderPath"));
+  const placement = inContainer(dataset.connection, normaliseSlashes(container));
+  const at = (path: Path): Files => ({ origin: dataset.origin, placement, path });
+  // A Delta table is its whole folder. Where a CDM entity's files lie is in a manifest, not here.
+  if (format === "delta") return at({ folder, file: [], recursive: true });
+  if (format === "cdm") {
+    return at({ folder: joinPath(folder, [RUN_TIME]), file: [], partial: true });
+  }
+  if (format !== "rest") return at({ folder, file: value(stream, "fileName") });
+  const [above, file] = splitLastSegment(normaliseSlashes(value(stream, "entity")));
+  return at({ folder: above, file: file.length > 0 ? file : [RUN_TIME] });
+}
+
+function tableOf(stream: Stream): DataAsset {
+  const { dataset, inline } = stream;
+  if (!inline) return datasetTable(dataset);
+  const name = value(
+    stream,
+    "tableName",
+    "entity",
+    "objectName",
+    "resourceName",
+    "table",
+    "container",
+    "collection",
+  );
+  const database = value(stream, "database");
+  const schema = value(stream, "schemaName");
+  const reason = openReason(database, "run_time_store");
+  return reason
+    ? unproven(dataset, reason)
+    : tableNamed(dataset, schema.length > 0 ? schema : database, name);
+}
+
+// A path that ends in neither a wildcard nor an extension is read as a folder.
+function patternPath(pattern: Template): Path {
+  const whole = normaliseSlashes(globs(pattern));
+  const [folder, file] = splitLastSegment(whole);
+  const isName = file.some((piece) =>
+    isWildcard(piece) || (typeof piece === "string" && piece.includes("."))
+  );
+  return isName ? { folder, file } : { folder: whole, file: [] };
+}
+
+function value({ options, scope }: Stream, ...names: string[]): Template {
+  return flowValue(names.map((name) => options.get(name)).find(Boolean), scope);
+}
+
+function list({ options, scope }: Stream, name: string): Template[] {
+  return flowList(options.get(name), scope);
+}

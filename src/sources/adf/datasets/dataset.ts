@@ -1,0 +1,106 @@
+import type { Origin } from "../../../asset/asset.ts";
+import type { Reason } from "../../../asset/reason.ts";
+import type { Template } from "../../../asset/template.ts";
+import { asObject, asString, isObject, type Json, type JsonObject } from "../../../base/json.ts";
+import { connect, type Connection, connectItem, connectPool } from "../connectors/connection.ts";
+import { datasetEngine } from "../connectors/table.ts";
+import { bind, passedValues } from "../expression/bind.ts";
+import { type Scope, templateOf } from "../expression/template.ts";
+import {
+  type Factory,
+  find,
+  named,
+  propertiesOf,
+  referenceName,
+  settingsOf,
+  typeOf,
+} from "../factory.ts";
+
+/** A dataset at one call site, with its parameters bound. */
+export interface Dataset {
+  /** How the activity comes to touch it. */
+  origin: Origin;
+  /** Whether it is files or a table; unset when its definition cannot be read. */
+  shape?: "file" | "table";
+  /** Why its definition cannot be read. */
+  unreadable?: Reason;
+  /** Its type, such as `Parquet`. */
+  type: string;
+  /** Its `typeProperties`. */
+  settings: JsonObject;
+  /** Its parameters' values. */
+  scope?: Scope;
+  /** The values that the call site itself passes. */
+  passed: ReadonlyMap<string, Template>;
+  /** Its linked service. */
+  connection: Connection;
+  /** The engine that runs its queries, if that is known. */
+  engine?: string;
+}
+
+/** The dataset that a reference leads to. */
+export function referencedDataset(
+  reference: Json | undefined,
+  factory: Factory,
+  via: Origin,
+): Dataset {
+  const name = referenceName(reference);
+  const definition = find(factory, "dataset", name);
+  if (!definition) {
+    const isRepeated = named(factory, "dataset", name).length > 0;
+    return {
+      ...describe({}, { placement: {} }, { ...via, dataset: name }),
+      shape: undefined,
+      unreadable: isRepeated ? "ambiguous_definition" : "missing_definition",
+    };
+  }
+  const properties = propertiesOf(definition);
+  const { parameters } = asObject(reference);
+  const scope = bind("dataset", properties.parameters, parameters);
+  const connection = properties.sqlPool
+    ? connectPool(properties.sqlPool)
+    : connect(properties.linkedServiceName, factory, scope);
+  const dataset = describe(properties, connection, { ...via, dataset: definition.name });
+  return { ...dataset, scope, passed: passedValues(parameters) };
+}
+
+/** A dataset that a Fabric activity writes out in place. Its connection is kept outside the export. */
+export function embeddedDataset(properties: JsonObject, via: Origin): Dataset {
+  const connection: Connection = isObject(properties.linkedService)
+    ? connectItem(properties.linkedService)
+    : {
+      name: asString(asObject(properties.externalReferences).connection),
+      placement: { reason: "missing_connection" },
+    };
+  return describe(properties, connection, via);
+}
+
+const FILE_TYPES =
+  /^(?:DelimitedText|Parquet|Json|Avro|Orc|Xml|Excel|Binary|Iceberg|AzureBlob|AzureBlobFSFile|AzureDataLakeStoreFile|FileShare|AmazonS3Object|HttpFile|RestResource)$/i;
+
+/** A dataset from its `properties` and its connection. */
+export function describe(properties: JsonObject, connection: Connection, via: Origin): Dataset {
+  const type = typeOf(properties);
+  const settings = settingsOf(properties);
+  const isFile = FILE_TYPES.test(type) || isObject(settings.location);
+  // A template may leave the whole of the settings to a parameter.
+  const isDeferred = typeof properties.typeProperties === "string" ||
+    typeof settings.location === "string";
+  return {
+    origin: { ...via, connection: connection.name },
+    shape: isDeferred ? undefined : isFile ? "file" : "table",
+    unreadable: isDeferred ? "placeholder" : undefined,
+    type,
+    settings,
+    passed: NOTHING_PASSED,
+    connection,
+    engine: connection.connector?.engine ?? (isFile ? undefined : datasetEngine(type)),
+  };
+}
+
+const NOTHING_PASSED: ReadonlyMap<string, Template> = new Map();
+
+/** One of a dataset's settings, with its parameters filled in. */
+export function settingOf({ scope }: Dataset, json: Json | undefined): Template {
+  return templateOf(json, scope);
+}

@@ -1,0 +1,171 @@
+import {
+  type DataAsset,
+  fileAsset,
+  openReason,
+  type Origin,
+  type Path,
+  pathSignature,
+  type Placement,
+  unknownAsset,
+} from "../../../asset/asset.ts";
+import type { Reason } from "../../../asset/reason.ts";
+import { storeLabel } from "../../../asset/store.ts";
+import {
+  hasText,
+  isPhysical,
+  joinPath,
+  literalText,
+  mapText,
+  normaliseSlashes,
+  render,
+  splitFirstSegment,
+  splitLastSegment,
+  type Template,
+} from "../../../asset/template.ts";
+import { asObject, isObject, type Json } from "../../../base/json.ts";
+import type { Connection } from "../connectors/connection.ts";
+import { referencesIn } from "../expression/references.ts";
+import { type Dataset, settingOf } from "./dataset.ts";
+import { wildcards } from "./wildcards.ts";
+
+/** Files, before an activity has its say on them. */
+export interface Files {
+  /** How the activity comes to touch them. */
+  origin: Origin;
+  /** Their store, container included. */
+  placement: Placement;
+  /** Their path within it. */
+  path: Path;
+  /** Whether the call site pins the path down enough for a signature. */
+  signable?: boolean;
+  /** Whether the path holds a value that the call site passes and the location never reads. */
+  assumed?: boolean;
+}
+
+/** The files that a dataset names. */
+export function datasetFiles(dataset: Dataset): Files {
+  const { origin, connection, passed } = dataset;
+  const { root, folder, file, folderSource } = locationOf(dataset);
+  const placement = inContainer(connection, root);
+
+  const unread = (name: string, own: Template): Template | undefined => {
+    const value = passed.get(name);
+    if (own.length > 0 || !value?.length) return undefined;
+    return referencesIn(dataset.settings).parameters.has(name) ? undefined : value;
+  };
+  const [passedFolder, passedFile] = [unread("folderpath", folder), unread("filename", file)];
+  const path = { folder: passedFolder ?? folder, file: passedFile ?? file };
+
+  const isKnown = storeLabel(placement.store) !== undefined;
+  const isWhollyUnknown = !connection.narrowed && /^(?:<P>)*$/.test(render(root)) &&
+    (placement.store?.account ?? placement.store?.stand_in) === undefined;
+  const anchors = isKnown && passed.size > 0 ? referencesIn(folderSource).parameters : [];
+  const isAnchored = ["folderpath", ...anchors].some((name) => hasText(passed.get(name) ?? []));
+  return {
+    origin,
+    placement,
+    path,
+    signable: isAnchored && (isKnown || isWhollyUnknown),
+    assumed: (passedFolder ?? passedFile) !== undefined,
+  };
+}
+
+/** The asset of files that nothing overrides. */
+export function filesAsset({ origin, placement, path, signable, assumed }: Files): DataAsset {
+  const { store } = placement;
+  const located = fileAsset(origin, placement, path);
+  const asset = assumed
+    ? unknownAsset({ ...origin, store, reason: "unused_binding" }, "file")
+    : located;
+  const tidy = located.properties?.path;
+  if (asset.identity !== null || !signable || !tidy) return asset;
+  return located.properties?.reason === "wildcard"
+    ? asset
+    : { ...asset, signature: pathSignature(store, tidy) };
+}
+
+/** The asset of files that an activity picks itself: it keeps the pattern, but has no key. */
+export function selectedAsset({ origin, placement }: Files, path: Path, reason: Reason): DataAsset {
+  const asset = fileAsset(origin, placement, path);
+  return asset.identity === null
+    ? asset
+    : unknownAsset({ ...origin, ...asset.properties, reason }, "file");
+}
+
+/** Files at a path that starts with its container, on a store that has containers. */
+export function filesAt(connection: Connection, origin: Origin, whole: Template): Files {
+  const [root, rest] = hasContainers(connection)
+    ? splitFirstSegment(normaliseSlashes(whole))
+    : [[], whole];
+  const [folder, file] = splitLastSegment(rest);
+  return { origin, placement: inContainer(connection, root), path: { folder, file } };
+}
+
+/** A connection's store, completed by a container or bucket. */
+export function inContainer(connection: Connection, container: Template): Placement {
+  const { placement, placement: { store } } = connection;
+  if (!store || !hasContainers(connection) || container.length === 0) return placement;
+  const name = literalText(container);
+  if (name !== undefined) {
+    return {
+      store: { ...store, container: store.kind === "azure_storage" ? name.toLowerCase() : name },
+    };
+  }
+  // A bucket has no account around it, so one that a run decides outright tells nothing.
+  const tells = store.kind === "azure_storage" || store.host !== undefined ||
+    render(container) !== "<P>";
+  return {
+    store: {
+      ...store,
+      container: undefined,
+      container_pattern: tells && isPhysical(container) ? container : undefined,
+    },
+    reason: openReason(container, "run_time_store"),
+  };
+}
+
+function hasContainers({ connector }: Connection): boolean {
+  return connector?.kind === "azure_storage" || connector?.kind === "s3" ||
+    connector?.kind === "gcs";
+}
+
+interface Location extends Path {
+  root: Template;
+  folderSource: Json | undefined;
+}
+
+const CONTAINER_FIRST = /^(?:AzureBlob|AzureBlobFSFile)$/i;
+
+function locationOf(dataset: Dataset): Location {
+  const { settings, type, connection } = dataset;
+  const isLegacy = !isObject(settings.location);
+  const location = asObject(isLegacy ? settings : settings.location);
+  const read = (json: Json | undefined): Template => {
+    const value = settingOf(dataset, json);
+    const isWindows = connection.connector?.engine === "smb";
+    return normaliseSlashes(
+      isWindows ? mapText(value, (text) => text.replaceAll("\\", "/")) : value,
+    );
+  };
+
+  const rootKeys = location.type === "AzureBlobFSLocation"
+    ? ["fileSystem", "container"]
+    : ["container", "fileSystem", "bucketName"];
+  const given = rootKeys.map((key) => read(location[key])).find((value) => value.length > 0) ?? [];
+
+  const whole = location.relativeUrl ?? location.key;
+  if (whole !== undefined) {
+    const [folder, file] = splitLastSegment(read(whole));
+    return { root: given, folder, file, folderSource: whole };
+  }
+  const [folder, file] = [location.folderPath, location.fileName]
+    .map((json) => isLegacy ? wildcards(read(json)) : read(json));
+  const folderSource = location.folderPath;
+  if (isLegacy && CONTAINER_FIRST.test(type)) {
+    const [root, rest] = splitFirstSegment(folder);
+    return { root, folder: rest, file, folderSource };
+  }
+  // No container's name holds a slash, so what follows one is the start of the folder.
+  const [root, extra] = splitFirstSegment(given);
+  return { root, folder: joinPath(extra, folder), file, folderSource };
+}

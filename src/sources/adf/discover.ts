@@ -1,0 +1,52 @@
+import { compareText, distinctNames } from "../../base/names.ts";
+import type { SourceFile } from "../../base/source_file.ts";
+import type { Discovery } from "../../graph/discovery.ts";
+import { readExport } from "./export/read.ts";
+import { indexFactory } from "./factory.ts";
+import { pipelineFindings, repeatedNames } from "./findings.ts";
+import { mapPipeline } from "./mapping/pipeline.ts";
+import { schedulesOf } from "./mapping/triggers.ts";
+import { resourceOf } from "./resources.ts";
+import { maskDefinitions } from "./secrets.ts";
+import { traceUsage } from "./usage.ts";
+
+/** How to read an Azure Data Factory export. */
+export interface AdfOptions {
+  /** An ARM parameters file, in place of the one beside the template. */
+  armParameters?: SourceFile;
+}
+
+/**
+ * Reads one Azure Data Factory or Synapse export, in any layout, with its secrets masked. Throws
+ * `Refusal` when the files hold several exports, or a Fabric workspace.
+ */
+export function discoverAdf(files: readonly SourceFile[], options: AdfOptions = {}): Discovery {
+  const exported = readExport(files, options);
+  const masked = maskDefinitions(exported.definitions);
+  const definitions = masked.definitions.toSorted((a, b) =>
+    compareText(a.kind, b.kind) || compareText(a.name, b.name)
+  );
+  const factory = indexFactory(definitions);
+  const usage = traceUsage(definitions, factory);
+
+  const schedules = schedulesOf(definitions.filter(({ kind }) => kind === "trigger"), factory);
+  const pipelines = definitions.filter(({ kind }) => kind === "pipeline");
+  const names = distinctNames(pipelines.map(({ name }) => name));
+  const graphs = pipelines.map((pipeline, index) =>
+    mapPipeline(pipeline, names[index], schedules.get(pipeline), factory)
+  );
+  return {
+    source: "adf",
+    graphs,
+    files: exported.files,
+    resources: definitions.filter(({ kind }) => kind !== "pipeline")
+      .map((definition) => resourceOf(definition, usage.used.has(definition), factory)),
+    findings: [
+      ...exported.findings,
+      ...repeatedNames(factory),
+      ...usage.findings,
+      ...graphs.flatMap(pipelineFindings),
+      ...masked.findings,
+    ],
+  };
+}

@@ -1,0 +1,181 @@
+// Which activity touches what. An activity type with no row here touches no data.
+
+import { type DataAsset, openReason, unknownAsset } from "../../../asset/asset.ts";
+import { literalText, type Template, template } from "../../../asset/template.ts";
+import {
+  asArray,
+  asObject,
+  asString,
+  isObject,
+  type Json,
+  type JsonObject,
+} from "../../../base/json.ts";
+import { connect, type Connection, connectPool } from "../connectors/connection.ts";
+import { azureStore } from "../connectors/place.ts";
+import { dataFlowEffects } from "../dataflow/effects.ts";
+import { type Dataset, describe, embeddedDataset, referencedDataset } from "../datasets/dataset.ts";
+import { filesAsset, filesAt } from "../datasets/files.ts";
+import { templateOf, unwrap } from "../expression/template.ts";
+import { type Factory, settingsOf, typeOf } from "../factory.ts";
+import { select, sinkEffects, sourceEffects } from "./copy.ts";
+import { combine, type Effects, opaqueStep, statementEffects } from "./effects.ts";
+
+interface Site {
+  activity: JsonObject;
+  settings: JsonObject;
+  factory: Factory;
+}
+
+type Rule = (site: Site) => Effects;
+
+const RULES = new Map<string, Rule>(
+  Object.entries<Rule>({
+    Copy: copy,
+    Lookup: (site) => sourceEffects(datasetOf(site), asObject(site.settings.source)),
+    GetMetadata: inspect,
+    Validation: inspect,
+    Delete: remove,
+    Script: script,
+    ExecuteDataFlow: ({ settings, factory }) => dataFlowEffects(settings, factory),
+    ExecuteWranglingDataflow: ({ settings, factory }) => dataFlowEffects(settings, factory),
+
+    SqlServerStoredProcedure: opaque("procedure", "storedProcedureName"),
+    SqlPoolStoredProcedure: opaque("procedure", "storedProcedureName"),
+    AzureDataExplorerCommand: opaque("script"),
+    WebActivity: opaque("web_call", "url"),
+    WebHook: opaque("web_call", "url"),
+    AzureFunctionActivity: opaque("function", "functionName"),
+    DatabricksNotebook: opaque("notebook", "notebookPath"),
+    SynapseNotebook: opaque("notebook", "notebook", "referenceName"),
+    TridentNotebook: opaque("notebook", "notebookId"),
+    DatabricksSparkJar: opaque("job", "mainClassName"),
+    DatabricksSparkPython: opaque("job", "pythonFile"),
+    DatabricksJob: opaque("job", "jobId"),
+    SparkJob: opaque("job", "sparkJob", "referenceName"),
+    Custom: opaque("job", "command"),
+    ExecuteSSISPackage: opaque("job", "packageLocation", "packagePath"),
+    AzureMLExecutePipeline: opaque("job", "mlPipelineId"),
+    HDInsightHive: opaque("job", "scriptPath"),
+    HDInsightPig: opaque("job", "scriptPath"),
+    HDInsightMapReduce: opaque("job", "className"),
+    HDInsightSpark: opaque("job", "entryFilePath"),
+    "DataLakeAnalyticsU-SQL": opaque("job", "scriptPath"),
+
+    HDInsightStreaming: ({ settings }) => ({
+      reads: [folderAtUri(settings.input)],
+      writes: [folderAtUri(settings.output)],
+    }),
+    AzureMLBatchExecution: ({ settings, factory }) => {
+      const filesOf = (ports: Json | undefined): DataAsset[] =>
+        Object.values(asObject(ports)).map(asObject)
+          .map(({ linkedServiceName, filePath }) =>
+            fileThrough(linkedServiceName, filePath, factory)
+          );
+      return {
+        reads: filesOf(settings.webServiceInputs),
+        writes: filesOf(settings.webServiceOutputs),
+      };
+    },
+    AzureMLUpdateResource: ({ settings, factory }) => ({
+      reads: [
+        fileThrough(settings.trainedModelLinkedServiceName, settings.trainedModelFilePath, factory),
+      ],
+    }),
+  }).map(([type, rule]) => [type.toLowerCase(), rule]),
+);
+
+/** What an activity reads, writes, removes and hides. */
+export function effectsOf(activity: JsonObject, factory: Factory): Effects {
+  const rule = RULES.get(typeOf(activity).toLowerCase());
+  return rule?.({ activity, settings: settingsOf(activity), factory }) ?? {};
+}
+
+const VIA_DATASET = { via: "dataset" };
+
+function copy({ activity, settings, factory }: Site): Effects {
+  const [source, sink] = [asObject(settings.source), asObject(settings.sink)];
+  const datasets = (references: Json | undefined, { datasetSettings }: JsonObject): Dataset[] => {
+    if (isObject(datasetSettings)) return [embeddedDataset(datasetSettings, VIA_DATASET)];
+    // A copy always has both ends, so one that is not given is unknown rather than absent.
+    const given = asArray(references);
+    return (given.length > 0 ? given : [null]).map((reference) =>
+      referencedDataset(reference, factory, VIA_DATASET)
+    );
+  };
+  const read = datasets(activity.inputs, source).map((input) => sourceEffects(input, source));
+  const fromTree = read.some(({ reads }) => reads?.[0]?.properties?.path?.recursive);
+  const written = datasets(activity.outputs, sink).map((output) =>
+    sinkEffects(output, sink, fromTree)
+  );
+  return combine([...read, ...written]);
+}
+
+function datasetOf({ settings, factory }: Site): Dataset {
+  return isObject(settings.datasetSettings)
+    ? embeddedDataset(settings.datasetSettings, VIA_DATASET)
+    : referencedDataset(settings.dataset, factory, VIA_DATASET);
+}
+
+// A folder's metadata lists its own children, whatever `recursive` says.
+function inspect(site: Site): Effects {
+  const { selected } = select(datasetOf(site), asObject(site.settings.storeSettings), false);
+  return { reads: [selected] };
+}
+
+function remove(site: Site): Effects {
+  const store = asObject(site.settings.storeSettings);
+  const recursive = unwrap(store.recursive ?? site.settings.recursive) === true;
+  const { selected, list } = select(datasetOf(site), store, recursive);
+  return { removes: [selected], reads: list && [list] };
+}
+
+// The scripts of one activity share a session, so a `USE` or a temporary table carries over.
+function script(site: Site): Effects {
+  const { scripts } = site.settings;
+  const texts = Array.isArray(scripts) ? scripts.map((entry) => asObject(entry).text) : [scripts];
+  const sql = texts.flatMap((
+    text,
+    index,
+  ): Template => [index > 0 ? "\n;\n" : "", ...templateOf(text)]);
+  return statementEffects(describe({}, connectionOf(site), { via: "sql" }), template(sql));
+}
+
+function opaque(kind: string, ...path: string[]): Rule {
+  return (site) => {
+    const json = path.reduce<Json | undefined>((owner, key) => asObject(owner)[key], site.settings);
+    const name = templateOf(json);
+    const fallback = [asString(site.activity.name) ?? ""];
+    return { opaque: [opaqueStep(kind, name.length > 0 ? name : fallback, connectionOf(site))] };
+  };
+}
+
+function connectionOf({ activity, factory }: Site): Connection {
+  return activity.sqlPool
+    ? connectPool(activity.sqlPool)
+    : connect(activity.linkedServiceName, factory);
+}
+
+function fileThrough(
+  reference: Json | undefined,
+  path: Json | undefined,
+  factory: Factory,
+): DataAsset {
+  const connection = connect(reference, factory);
+  return filesAsset(
+    filesAt(connection, { via: "activity", connection: connection.name }, templateOf(path)),
+  );
+}
+
+function folderAtUri(json: Json | undefined): DataAsset {
+  const uri = templateOf(json);
+  const origin = { via: "activity" };
+  const [, container, host = "", path = ""] =
+    /^(?:wasb|abfs)s?:\/\/([^@/]+)@([^/]+)(.*)$/is.exec(literalText(uri) ?? "") ?? [];
+  const account = azureStore(host.toLowerCase());
+  if (!account) return unknownAsset({ ...origin, reason: openReason(uri) ?? "no_store" }, "file");
+  return filesAsset({
+    origin,
+    placement: { store: { ...account, container } },
+    path: { folder: [path], file: [] },
+  });
+}

@@ -1,0 +1,78 @@
+import type { DataAsset } from "../../../asset/asset.ts";
+import { render, type Template } from "../../../asset/template.ts";
+import type { OpaqueStep } from "../../../graph/model.ts";
+import { sqlEffects } from "../../../sql/assets.ts";
+import type { Connection } from "../connectors/connection.ts";
+import { speaksSql } from "../connectors/table.ts";
+import type { Dataset } from "../datasets/dataset.ts";
+import { unproven } from "../datasets/table.ts";
+
+/** What an activity does to data. */
+export interface Effects {
+  /** What it reads. */
+  reads?: DataAsset[];
+  /** What it writes. */
+  writes?: DataAsset[];
+  /** What it deletes or empties. */
+  removes?: DataAsset[];
+  /** The code it runs that the export does not hold. */
+  opaque?: OpaqueStep[];
+}
+
+/** Several effects as one, in order. */
+export function combine(all: readonly Effects[]): Effects {
+  if (all.length === 1) return all[0];
+  return {
+    reads: all.flatMap(({ reads }) => reads ?? []),
+    writes: all.flatMap(({ writes }) => writes ?? []),
+    removes: all.flatMap(({ removes }) => removes ?? []),
+    opaque: all.flatMap(({ opaque }) => opaque ?? []),
+  };
+}
+
+/** What SQL does when it runs on a dataset's connection. */
+export function statementEffects(dataset: Dataset, sql: Template): Effects {
+  if (sql.length === 0) return {};
+  const { origin, connection, engine } = dataset;
+  if (!speaksSql(engine)) return { opaque: [opaqueStep("script", [engine ?? ""], connection)] };
+  return sqlEffects(
+    sql,
+    { ...origin, via: "sql", dataset: undefined },
+    connection.placement,
+    engine,
+  );
+}
+
+/** A read through a query, which replaces the dataset's own table. */
+export function queryEffects(dataset: Dataset, query: Template): Effects {
+  if (dataset.unreadable) return { reads: [unproven(dataset, dataset.unreadable)] };
+  if (dataset.shape === "file" || !speaksSql(dataset.engine)) {
+    return { reads: [unproven(dataset, "not_sql")] };
+  }
+  return combine([
+    { reads: [unproven(dataset, "replaced_by_query")] },
+    statementEffects(dataset, query),
+  ]);
+}
+
+/** A read or a write through a stored procedure, which replaces the dataset's own table. */
+export function procedureEffects(
+  dataset: Dataset,
+  name: Template,
+  side: "reads" | "writes",
+): Effects {
+  return {
+    [side]: [unproven(dataset, "procedure")],
+    opaque: [opaqueStep("procedure", name, dataset.connection)],
+  };
+}
+
+/** Code outside the export, by name and by where it runs. */
+export function opaqueStep(kind: string, name: Template, connection?: Connection): OpaqueStep {
+  return {
+    kind,
+    name: name.map((piece) => typeof piece === "string" ? piece : render([piece])).join(""),
+    connection: connection?.name,
+    store: connection?.placement.store,
+  };
+}

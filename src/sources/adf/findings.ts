@@ -1,0 +1,76 @@
+// What is amiss in a factory that only its definitions show.
+
+import type { Finding } from "../../graph/discovery.ts";
+import type { GraphNode, SourceGraph } from "../../graph/model.ts";
+import { walk } from "../../graph/walk.ts";
+import { MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_LENGTH } from "./expression/parse.ts";
+import { type Factory, find } from "./factory.ts";
+import { nounOf, ownerOf } from "./usage.ts";
+
+/** A warning for each name that several definitions of one kind share. */
+export function repeatedNames(factory: Factory): Finding[] {
+  return [...factory.values()].filter((definitions) => definitions.length > 1).map(
+    (definitions) => {
+      const [{ kind, name }] = definitions;
+      const files = [...new Set(definitions.map(({ file }) => file))].join(", ");
+      const outcome = kind === "pipeline"
+        ? `Each is listed, the second as "${name} (2)", and no call or trigger is linked to any`
+        : find(factory, kind, name)
+        ? "They say the same"
+        : "They differ, so nothing is proven through any of them";
+      return {
+        kind: "duplicate_name",
+        severity: "warning",
+        message: `${definitions.length} ${
+          nounOf(kind)
+        }s are named "${name}" (${files}). ${outcome}.`,
+        ...ownerOf(definitions[0]),
+      };
+    },
+  );
+}
+
+/** The warnings about a pipeline's own activities. */
+export function pipelineFindings({ name, tasks, properties }: SourceGraph): Finding[] {
+  return walk(tasks).flatMap(({ node }) =>
+    faultsOf(node).map(([kind, fault]): Finding => ({
+      kind,
+      severity: "warning",
+      message: `In pipeline "${name}", activity "${node.task_key}" ${fault}.`,
+      pipeline: name,
+      task: node.task_key,
+      file: properties?.file,
+    }))
+  );
+}
+
+function faultsOf(node: GraphNode): [kind: string, fault: string][] {
+  const { name, task_key, dependencies, properties = {}, data_reads, data_writes } = node;
+  const faults: [string, string][] = [];
+  if (name && name !== task_key) faults.push(["duplicate_name", `repeats the name "${name}"`]);
+  for (const { upstream, resolved } of dependencies) {
+    if (!resolved) {
+      faults.push(["dangling_reference", `depends on "${upstream}", which names no one activity`]);
+    }
+  }
+  if (properties.invokes_workflow === "") {
+    faults.push(["dangling_reference", "names no pipeline to run"]);
+  }
+  for (const [value, labels] of Object.entries(properties.duplicate_switch_cases ?? {})) {
+    faults.push([
+      "duplicate_switch_case",
+      `has ${labels.length} cases for "${value}"; all are kept`,
+    ]);
+  }
+  if (
+    [...data_reads, ...data_writes].some((asset) =>
+      asset.properties?.reason === "unread_expression"
+    )
+  ) {
+    faults.push([
+      "unread_expression",
+      `has a location whose expression does not parse, or is past the limits of ${MAX_EXPRESSION_LENGTH} characters and ${MAX_EXPRESSION_DEPTH} levels`,
+    ]);
+  }
+  return faults;
+}

@@ -1,0 +1,80 @@
+import { asArray, asObject, isObject, type Json, type JsonObject } from "../../../base/json.ts";
+import { unwrap } from "../expression/template.ts";
+import { settingsOf } from "../factory.ts";
+
+/** A container activity, taken apart. */
+export interface Branching {
+  /** The child activities under each label, in source order. */
+  branches: [label: string, activities: Json[]][];
+  /** The activity without its children. */
+  raw: JsonObject;
+  /** For a Switch, the labels given to each case value that it repeats. */
+  repeats?: Record<string, string[]>;
+}
+
+const BRANCH_KEYS = new Map<string, Record<string, string>>([
+  ["ForEach", { body: "activities" }],
+  ["Until", { body: "activities" }],
+  ["IfCondition", { true: "ifTrueActivities", false: "ifFalseActivities" }],
+  ["Switch", { default: "defaultActivities" }],
+]);
+
+/** An activity's branches, if its type has any. */
+export function branchingOf(activity: JsonObject, type: string): Branching | undefined {
+  const keys = BRANCH_KEYS.get(type);
+  if (!keys) return undefined;
+  const settings = settingsOf(activity);
+  const branches: Branching["branches"] = Object.entries(keys)
+    .map(([label, key]) => [label, childrenOf(settings[key])]);
+  const rest = without(settings, Object.values(keys));
+  const raw = isObject(activity.typeProperties) ? { ...activity, typeProperties: rest } : activity;
+  if (type !== "Switch" || settings.cases === undefined) return { branches, raw };
+
+  const cases = asArray(settings.cases);
+  const values = cases.map((entry) => caseValue(asObject(entry).value));
+  const labels = uniqueLabels(values);
+  if (Array.isArray(settings.cases)) {
+    rest.cases = cases.map((entry) => isObject(entry) ? without(entry, ["activities"]) : entry);
+  }
+  const repeated = [...Map.groupBy(labels, (_, index) => values[index])].filter(([, given]) =>
+    given.length > 1
+  );
+  return {
+    branches: [
+      ...cases.map((
+        entry,
+        index,
+      ): [string, Json[]] => [labels[index], childrenOf(asObject(entry).activities)]),
+      ...branches,
+    ],
+    raw,
+    repeats: repeated.length > 0 ? Object.fromEntries(repeated) : undefined,
+  };
+}
+
+/** A list of activities. Anything else in its place is kept as one, and becomes a gap. */
+export function childrenOf(list: Json | undefined): Json[] {
+  return Array.isArray(list) ? list : list === undefined || list === null ? [] : [list];
+}
+
+/** An object without some keys. */
+export function without(object: JsonObject, keys: readonly string[]): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+}
+
+function caseValue(json: Json | undefined): string {
+  const value = unwrap(json) ?? "";
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+function uniqueLabels(values: readonly string[]): string[] {
+  const taken = new Set(["default"]);
+  const latest = new Map<string, string>();
+  return values.map((value) => {
+    let label = latest.get(value) ?? value;
+    while (taken.has(label)) label = `case:${label}`;
+    taken.add(label);
+    latest.set(value, label);
+    return label;
+  });
+}

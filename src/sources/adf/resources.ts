@@ -1,0 +1,36 @@
+import { asString } from "../../base/json.ts";
+import type { Resource } from "../../graph/discovery.ts";
+import { connectionOf } from "./connectors/connection.ts";
+import type { Definition } from "./definition.ts";
+import { type Factory, find, propertiesOf, referenceName, typeOf } from "./factory.ts";
+import { startedBy } from "./mapping/triggers.ts";
+
+/** A definition other than a pipeline, in the terms that all sources share. */
+export function resourceOf(definition: Definition, used: boolean, factory: Factory): Resource {
+  const { kind, name, file } = definition;
+  const properties = propertiesOf(definition);
+  const type = typeOf(properties) || undefined;
+  const spelled = (kind: string, name: string): string | undefined =>
+    find(factory, kind, name)?.name ?? (name || undefined);
+  switch (kind) {
+    case "dataset": {
+      const connection = spelled("linkedService", referenceName(properties.linkedServiceName));
+      return { kind, name, type, file, used, connection };
+    }
+    case "linkedService": {
+      const { placement: { store }, host } = connectionOf(definition);
+      const runtime = spelled("integrationRuntime", referenceName(properties.connectVia));
+      return { kind: "connection", name, type, file, used, store, host, runtime };
+    }
+    case "dataflow":
+      return { kind: "data_flow", name, type, file, used };
+    case "integrationRuntime":
+      return { kind: "runtime", name, type, file, self_hosted: type === "SelfHosted" };
+    case "trigger": {
+      const state = asString(properties.runtimeState);
+      return { kind, name, type, file, state, pipelines: startedBy(definition, factory) };
+    }
+    default:
+      return { kind, name, type, file };
+  }
+}

@@ -1,0 +1,113 @@
+// Which definitions refer to which: what is in use, and what is referred to but absent.
+
+import { asString, type Json } from "../../base/json.ts";
+import type { Finding } from "../../graph/discovery.ts";
+import { isArmExpression } from "./arm/expression.ts";
+import type { Definition } from "./definition.ts";
+import { type Factory, named } from "./factory.ts";
+
+interface Reference {
+  kind: string;
+  name: string;
+  task?: string;
+}
+
+// A reference's own `type` may be left out, so the key that holds it says what it is.
+const KINDS: [kind: string, key: RegExp][] = [
+  ["pipeline", /^pipeline(?:Reference)?$/],
+  ["dataset", /^(?:inputs|outputs|datasets?)$/],
+  ["linkedService", /linkedService|^store$/i],
+  ["dataflow", /^(?:dataflow|flowlet)$/i],
+  ["integrationRuntime", /^(?:connectVia|integrationRuntime)$/],
+  ["trigger", /^(?:referenceTrigger|parentTrigger)$/],
+  ["pipeline", /^dependsOn$/],
+];
+
+const NOUNS = new Map([
+  ["linkedService", "linked service"],
+  ["dataflow", "data flow"],
+  ["integrationRuntime", "integration runtime"],
+]);
+
+/** A kind of definition in words. */
+export function nounOf(kind: string): string {
+  return NOUNS.get(kind) ?? kind;
+}
+
+/** The definitions that a pipeline or trigger leads to, and the references that lead nowhere. */
+export function traceUsage(
+  definitions: readonly Definition[],
+  factory: Factory,
+): { used: Set<Definition>; findings: Finding[] } {
+  const findings: Finding[] = [];
+  const targets = new Map<Definition, Definition[]>();
+  for (const definition of definitions) {
+    const reached: Definition[] = [];
+    let reported: Set<string> | undefined;
+    for (const reference of referencesOf(definition)) {
+      const found = named(factory, reference.kind, reference.name);
+      for (const target of found) reached.push(target);
+      if (found.length > 0 || isImplicit(reference)) continue;
+      const key = `${reference.kind}/${reference.name}`;
+      if (!reported?.has(key)) findings.push(dangling(definition, reference));
+      (reported ??= new Set()).add(key);
+    }
+    targets.set(definition, reached);
+  }
+  // A change-data-capture resource moves data by itself, as a pipeline does.
+  const used = new Set(
+    definitions.filter(({ kind }) => ["pipeline", "trigger", "adfcdc"].includes(kind)),
+  );
+  for (const definition of used) {
+    for (const target of targets.get(definition) ?? []) used.add(target);
+  }
+  return { used, findings };
+}
+
+// Column lists and scripts are most of an export, and refer to nothing.
+const BULK = new Set(["translator", "schema", "structure", "scriptLines", "policy"]);
+
+function referencesOf(definition: Definition): Reference[] {
+  const references: Reference[] = [];
+  const search = (json: Json | undefined, holder: string, task?: string): void => {
+    if (typeof json !== "object" || json === null) return;
+    if (Array.isArray(json)) {
+      for (const item of json) search(item, holder, task);
+      return;
+    }
+    if (holder.endsWith("ctivities")) task = asString(json.name);
+    if (typeof json.referenceName === "string") {
+      const kind = KINDS.find(([, key]) => key.test(holder))?.[0];
+      if (kind) references.push({ kind, name: json.referenceName, task });
+    }
+    for (const key in json) if (!BULK.has(key)) search(json[key], key, task);
+  };
+  search(definition.json.properties, "");
+  return references;
+}
+
+// Every factory has the default runtime, and a name that ARM has yet to supply is reported as that.
+function isImplicit({ kind, name }: Reference): boolean {
+  return isArmExpression(name) ||
+    (kind === "integrationRuntime" && /^AutoResolveIntegrationRuntime$/i.test(name));
+}
+
+function dangling(from: Definition, { kind, name, task }: Reference): Finding {
+  const place = `${nounOf(from.kind)} "${from.name}"${
+    task === undefined ? "" : `, activity "${task}"`
+  }`;
+  return {
+    kind: "dangling_reference",
+    severity: "warning",
+    message: `The ${nounOf(kind)} "${name}" is not in the export (${place}).`,
+    ...ownerOf(from),
+    task,
+  };
+}
+
+/** The keys by which a finding points at a definition. */
+export function ownerOf(
+  { kind, name, file }: Definition,
+): Pick<Finding, "pipeline" | "resource" | "file"> {
+  return kind === "pipeline" ? { pipeline: name, file } : { resource: name, file };
+}
