@@ -15,6 +15,7 @@ import {
   type Step,
   WEB_CALLS,
 } from "./steps.ts";
+import { callsApi } from "./values.ts";
 import { slowlyChangingDimension, stagedLoad } from "./warehouse.ts";
 
 interface Motif {
@@ -136,9 +137,9 @@ const SOURCE_TYPES: Record<Store["kind"], string> = {
   service: "api",
 };
 
-function sourceType({ type, node }: Step): string | undefined {
-  if (WEB_CALLS.includes(type)) return SOURCE_TYPES.service;
-  const [read] = node.data_reads;
+function sourceType(reader: Step): string | undefined {
+  if (callsApi(reader)) return SOURCE_TYPES.service;
+  const [read] = reader.node.data_reads;
   const store = read?.properties?.store;
   if (store) return SOURCE_TYPES[store.kind];
   if (read?.asset_type === "file") return SOURCE_TYPES.files;

@@ -3,7 +3,7 @@
 import { asObject, type Json } from "../../../base/json.ts";
 import { referencesIn } from "../expression/references.ts";
 import { inside, is, type Match, names, type Pipeline, type Step, variableOf } from "./steps.ts";
-import { carried, route, selectionOf, textIn, trace } from "./values.ts";
+import { callsApi, carried, route, selectionOf, textIn, trace } from "./values.ts";
 
 const isLookup = is("Lookup");
 const isMetadata = is("GetMetadata");
@@ -93,7 +93,6 @@ export function pagination(loop: Step): Match | undefined {
   return undefined;
 }
 
-const WEB_SOURCE = /^(Rest|Http|OData)(Source|ReadSettings?)$/m;
 const PAGE_NAME = /page|next.?(link|url)|cursor|continuation/;
 const CREDENTIAL_NAME = /auth|bearer|(access|refresh|api).?(token|key)/i;
 
@@ -109,9 +108,8 @@ function requestOf(step: Step): Json | undefined {
   const { type, settings } = step;
   const { url, functionName, body, headers, source, parameters } = settings;
   if (type === "ExecutePipeline") return parameters;
-  if (type === "WebActivity" || type === "AzureFunctionActivity") {
-    const plain = Object.entries(asObject(headers)).filter(([key]) => !CREDENTIAL_NAME.test(key));
-    return { url, functionName, body, headers: Object.fromEntries(plain) };
-  }
-  return WEB_SOURCE.test(textIn(source)) ? selectionOf(step) : undefined;
+  if (!callsApi(step)) return undefined;
+  if (source) return selectionOf(step);
+  const plain = Object.entries(asObject(headers)).filter(([key]) => !CREDENTIAL_NAME.test(key));
+  return { url, functionName, body, headers: Object.fromEntries(plain) };
 }

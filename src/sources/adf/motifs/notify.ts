@@ -30,10 +30,11 @@ const OUTCOME = [
 /** The web calls that report on the same activities, with those activities. */
 export function notifications(pipeline: Pipeline): Match[] {
   const matches = new Map<string, Match>();
-  for (const call of pipeline.steps.filter(isWebCall)) {
-    if (isErrand(call)) continue;
+  const calls = pipeline.steps.filter((step) => isWebCall(step) && !isErrand(step));
+  const alarms = new Set(calls.filter(followsFailure).map(addressOf));
+  for (const call of calls) {
     const trail = trace(call.settings.body, call, pipeline);
-    const evidence = reportIn(call, trail);
+    const evidence = reportIn(call, trail, alarms);
     const subjects = evidence ? subjectsOf(call, trail) : [];
     if (subjects.length === 0) continue;
     const key = subjects.map(({ position }) => position).join();
@@ -46,20 +47,26 @@ export function notifications(pipeline: Pipeline): Match[] {
 }
 
 // A call that fetches something, signs in, or operates an Azure resource tells nobody anything.
-function isErrand({ settings: { method, url } }: Step): boolean {
-  return /^(GET|DELETE)$/i.test(asString(method) ?? "") || SIGN_IN_OR_ADMIN.test(textIn(url));
+function isErrand(call: Step): boolean {
+  const method = asString(call.settings.method) ?? "";
+  return /^(GET|DELETE)$/i.test(method) || SIGN_IN_OR_ADMIN.test(addressOf(call));
+}
+
+function addressOf({ settings }: Step): string {
+  return textIn(settings.url);
 }
 
 function followsFailure({ node }: Step): boolean {
   return node.dependencies.some(({ conditions }) => onlyOnFailure(conditions));
 }
 
-function reportIn(call: Step, trail: Step[]): string | undefined {
+function reportIn(call: Step, trail: Step[], alarms: Set<string>): string | undefined {
   if (followsFailure(call)) return "it is sent on failure";
+  if (alarms.has(addressOf(call))) return "it goes to the address that hears of failures";
   const { node, settings } = call;
   const body = textIn([settings.body ?? "", ...trail.map((step) => carried(step) ?? "")]);
   if (OUTCOME.some((sign) => sign.test(body))) return "its body tells of the run";
-  if (MESSAGE_NAME.test(node.task_key) || MESSAGE_URL.test(textIn(settings.url))) {
+  if (MESSAGE_NAME.test(node.task_key) || MESSAGE_URL.test(addressOf(call))) {
     return "its name or address is that of a message";
   }
   return undefined;

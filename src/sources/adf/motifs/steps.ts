@@ -4,8 +4,8 @@ import { asObject, asString, type JsonObject } from "../../../base/json.ts";
 import type { GraphNode } from "../../../graph/model.ts";
 import { branchesOf } from "../../../graph/walk.ts";
 
-/** How many activities one search looks at: as many as ADF allows in a whole pipeline. */
-export const MAX_REACH = 120;
+/** How many activities one search looks at: the bound keeps a huge pipeline linear. */
+const MAX_REACH = 120;
 
 /** The types that call a stored procedure. */
 export const PROCEDURES = ["SqlServerStoredProcedure", "SqlPoolStoredProcedure"];

@@ -44,6 +44,12 @@ export function selectionOf({ settings: { source, dataset }, node }: Step): Json
   return { ...asObject(source), additionalColumns: undefined, dataset, inputs };
 }
 
+/** Whether a step calls a web API, by itself or as the source of a Copy or a Lookup. */
+export function callsApi({ type, settings }: Step): boolean {
+  return type === "WebActivity" || type === "AzureFunctionActivity" ||
+    /^(Rest|Http|OData)(Source|ReadSettings?)$/m.test(textIn(settings.source));
+}
+
 /** Every string inside a JSON value, a line each. */
 export function textIn(value: Json | undefined): string {
   if (typeof value === "string") return value;
