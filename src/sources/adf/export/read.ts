@@ -54,7 +54,11 @@ export function readExport(
   }
 
   const definitions = oneFactory(reading);
-  for (const { path } of sorted) {
+  for (const file of sorted) {
+    const { path } = file;
+    // A folder that could not be entered is listed in place of its files, which may be the factory's.
+    const fault = path.endsWith("/") && jsonFile(file).content().fault;
+    if (fault) reading.fail(path, fault);
     if (!reading.records.has(path)) reading.ignore(path, ruledOut(path) ?? `not part of ${label}`);
   }
   const byPath = (a: FileRecord, b: FileRecord) => compareText(a.path, b.path);

@@ -30,7 +30,7 @@ export function resourcesIn(file: JsonFile, folderKind?: string): Found[] {
       : kindOfLooseDefinition(item);
     if (!kind) return [];
     const name = asString(item.name) || file.name.replace(/\.json$/i, "");
-    const shaped = isFlattened(item)
+    const shaped = isFlattened(item, items !== undefined)
       ? { name, properties: restoreProperties(kind, item) }
       : items
       ? { name, properties: item.properties }

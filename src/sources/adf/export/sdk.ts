@@ -45,10 +45,10 @@ const ACTIVITY_LISTS = new Set(
 );
 
 /** Whether a resource came through an SDK. REST output and Git files do not. */
-export function isFlattened(json: JsonObject): boolean {
+export function isFlattened(json: JsonObject, isListed: boolean): boolean {
   const { typeProperties, type } = asObject(json.properties);
   if (json.properties === undefined) return "activities" in json || "etag" in json;
-  return type !== undefined && !typeProperties && ("resourceGroup" in json || "etag" in json);
+  return type !== undefined && !typeProperties && (isListed || "resourceGroup" in json);
 }
 
 /** The `properties` of a flattened resource, as its Git file would have them. */
