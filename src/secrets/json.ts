@@ -21,24 +21,31 @@ export function isDeclaredSecure({ type, isSensitive }: JsonObject): boolean {
     (typeof type === "string" && type.length === 12 && SECURE_TYPE.test(type));
 }
 
-/** A scanner, which remembers what each key says from one value to the next. */
+/** A scanner, which remembers keys and clean strings, as an export repeats most of both. */
 export function createScanner(): Scanner {
   const secrecyOf = cachedSecrecy();
+  const clean = new Set<string>();
   let sightings: Sighting[];
   let path: (string | number)[];
 
   function visit(value: Json | undefined, step: string | number, place: Place): void {
-    const isDull = typeof value === "string" ? place === "none" && !mayHoldSecret(value) : !value;
-    if (isDull) return;
+    if (typeof value === "string" ? place === "none" && isClean(value) : !value) return;
     path.push(step);
     inspect(value, place);
     path.pop();
   }
 
+  function isClean(text: string): boolean {
+    if (clean.has(text)) return true;
+    if (mayHoldSecret(text) && isSighting(maskString(text, "none"))) return false;
+    clean.add(text);
+    return true;
+  }
+
   function inspect(value: Json | undefined, place: Place): void {
     if (typeof value === "string") {
       const masked = maskString(value, place);
-      if (masked.rule || masked.suppliers.length > 0) {
+      if (isSighting(masked)) {
         sightings.push({ ...masked, path: [...path] });
       }
     } else if (Array.isArray(value)) {
@@ -96,6 +103,10 @@ export function createScanner(): Scanner {
     inspect(value, place);
     return sightings;
   };
+}
+
+function isSighting({ rule, suppliers }: MaskedText): boolean {
+  return rule !== undefined || suppliers.length > 0;
 }
 
 /** Whether an object wraps or refers to a value, so that its other keys are not data. */

@@ -1,11 +1,9 @@
 // Secrets that are known by how they look, whatever they are called.
 
-import { type Hit, HOLE, isStandIn } from "./values.ts";
+import { type Hit, HOLE, isStandIn, matchAt } from "./values.ts";
 
 interface Shape {
   rule: string;
-  /** Occurs, in some letter case, in every text that the pattern matches. */
-  hint: string;
   /** Its last group that took part is the secret, and ends the match. */
   pattern: RegExp;
   confirm?: (secret: string) => boolean;
@@ -35,7 +33,6 @@ const TOKENS = [
 
 const SHAPES: Shape[] = [{
   rule: "signed_url",
-  hint: "sig|cred",
   pattern: new RegExp(
     String
       .raw`(?:^|[?&;"']|%26|%3F|\\u0026)(?:sig|signature|x-(?:amz|goog)-signature)(?:=|%3D)${URL_PART}`,
@@ -43,7 +40,6 @@ const SHAPES: Shape[] = [{
   ),
 }, {
   rule: "signed_url",
-  hint: "code=",
   // A short `code` is a country or a product, unless a function app takes it.
   pattern: new RegExp(
     String.raw`[?&]code=(?:(?=[\w%+/=-]{16})|(?<=azurewebsites\.net/\S{0,200}))${URL_PART}`,
@@ -51,11 +47,9 @@ const SHAPES: Shape[] = [{
   ),
 }, {
   rule: "webhook",
-  hint: String.raw`hook|\.org/bot|pagerduty`,
   pattern: new RegExp(`(?:${WEBHOOKS.join("|")})${URL_PART}`, "gi"),
 }, {
   rule: "url_user_info",
-  hint: "://",
   pattern: new RegExp(
     String
       .raw`://[^\s:/"?;]{0,200}:(?![\d${HOLE}]+[/;?,])((?:[^\s"/]+|(?:(?!://)[^\s"@]){1,200}))(?=@[\w[{$${HOLE}])`,
@@ -63,52 +57,49 @@ const SHAPES: Shape[] = [{
   ),
 }, {
   rule: "url_user_info",
-  hint: "://|oracle:|sqlplus",
   pattern:
     /https?:\/\/([\w-]{20,200})(?=:?@)|(?:oracle:\w+:|sqlplus (?:-\w+ )?)\w+\/([^\s@/]+)(?=@)/gi,
 }, {
   rule: "token",
-  hint: "bearer",
   pattern: /\bbearer +([\w.~+/-]*[\w~+/-]=*)/gi,
   confirm: (token) => token.length >= 20 || (token.length >= 6 && /\d/.test(token)),
 }, {
   rule: "token",
-  hint: "basic ",
   pattern: /\bbasic +([a-z\d+/]+=*)/gi,
-  confirm: (token) =>
-    /^(?:[^=]{4}){1,500}(?:[^=]{2}==|[^=]{3}=)?$/.test(token) && /^[ -~]*:/.test(atob(token)) &&
-    /^[ -~]+$/.test(atob(token)),
+  confirm: encodesLogin,
 }, {
   rule: "token",
-  hint: String.raw`eyJ|gh[pousr]_|xox|dapi|dose|A[KS]IA|AIza|ya29|sk-|k_live|k_test|SG\.|Q~`,
   pattern: new RegExp(String.raw`(?<![\w-])(${TOKENS.join("|")})`, "g"),
 }, {
   rule: "storage_key",
-  hint: "==",
   pattern: /(?<![A-Za-z\d+/])([A-Za-z\d+/]{86}==)/g,
 }, {
   rule: "private_key",
-  hint: "key",
   pattern:
     /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----([^]*?(?=-----END|-----BEGIN)|[\w\s+/=\\]*)/g,
 }];
 
 /** Every text that holds a secret of a known shape holds one of these. */
-export const SHAPE_HINT: string = SHAPES.map(({ hint }) => hint).join("|");
+export const SHAPE_HINT: string = String
+  .raw`sig[=%n]|code=|hook|://|\.org/bot|pagerduty|oracle:|sqlplus|bearer |basic |eyJ|gh[pousr]_|github_|glpat|xox|dapi|dose|A[KS]IA|AIza|ya29|sk-|k_live|k_test|SG\.|Q~|==(?<=[a-z\d+/]{86}==)|-BEGIN`;
 
-const HINTS = SHAPES.map(({ hint }) => new RegExp(hint, "i"));
+const HINTED = new RegExp(SHAPE_HINT, "i");
 
 /** Finds signed URLs, webhooks, passwords in URLs, tokens and keys. */
 export function findShapes(text: string): Hit[] {
   const hits: Hit[] = [];
-  SHAPES.forEach(({ rule, pattern, confirm }, index) => {
-    if (!HINTS[index].test(text)) return;
-    for (const match of text.matchAll(pattern)) {
+  for (const { rule, pattern, confirm } of HINTED.test(text) ? SHAPES : []) {
+    for (let match = matchAt(pattern, text, 0); match; match = pattern.exec(text)) {
       const secret = match.findLast((group) => group !== undefined)!;
       if (isStandIn(secret) || confirm?.(secret) === false) continue;
-      const end = match.index + match[0].length;
-      hits.push({ start: end - secret.length, end, rule });
+      hits.push({ start: pattern.lastIndex - secret.length, end: pattern.lastIndex, rule });
     }
-  });
+  }
   return hits;
+}
+
+/** Whether a text is Base64 for `user:password`, rather than the word after "basic" in prose. */
+function encodesLogin(text: string): boolean {
+  const digits = text.slice(0, 400).replace(/=+$/, "");
+  return digits.length % 4 !== 1 && /^[ -9;-~]*:[ -~]*$/.test(atob(digits));
 }

@@ -1,7 +1,7 @@
 // Applies the rules to one string, which may be an expression.
 
 import { MASK } from "../asset/template.ts";
-import { ASSIGNMENT_HINT, findAssignments } from "./assignments.ts";
+import { findAssignments, KEYWORD_HINT } from "./assignments.ts";
 import { NAME_HINT, type Secrecy } from "./names.ts";
 import { secureSpans } from "./secure.ts";
 import { findShapes, SHAPE_HINT } from "./shapes.ts";
@@ -20,10 +20,9 @@ export interface MaskedText {
   suppliers: string[];
 }
 
-const HINT = new RegExp(
-  [...new Set([NAME_HINT, ASSIGNMENT_HINT, SHAPE_HINT, MASK].join("|").split("|"))].join("|"),
-  "i",
-);
+// An expression may cut a telling word in two.
+const JOINS_LITERALS = String.raw`concat\(|@\{'`;
+const HINT = new RegExp([NAME_HINT, KEYWORD_HINT, SHAPE_HINT, JOINS_LITERALS, MASK].join("|"), "i");
 
 /** Whether a string in an ordinary place is worth a closer look. */
 export function mayHoldSecret(text: string): boolean {
@@ -35,37 +34,40 @@ export function maskString(source: string, place: Place): MaskedText {
   const masks: Hit[] = [];
   const suppliers: string[] = [];
   const strands = readStrands(source);
-  // A strand that may become a secret's value joins the queue again, as a secret.
-  const queue = strands.map((strand, index): [Strand, Place] => [strand, index ? "none" : place]);
-  const queued = new Set<Strand>();
-  for (const [strand, place] of queue) {
+  const places = new Map([[strands[0], place]]);
+  // A strand comes before its arguments, so it is known by then which of them it makes secret.
+  for (const strand of strands) {
+    const { text, parts } = strand;
     let first = 0;
-    for (const hit of merge(findHits(strand.text, place))) {
-      while (strand.parts[first + 1]?.at <= hit.start) first++;
+    for (const hit of merge(findHits(text, places.get(strand) ?? "none"))) {
+      while (parts[first + 1]?.at <= hit.start) first++;
       const { literals, holes } = cut(strand, first, hit);
-      const secrets = holes.length === 0
-        ? literals
-        : literals.filter((span) => !isLabel(source.slice(span.start, span.end)));
+      const secrets = literals.filter(({ start, end }) =>
+        holes.length === 0 || !isLabel(source.slice(start, end))
+      );
       for (const span of secrets) masks.push({ ...span, rule: hit.rule });
-      for (const hole of holes) {
-        const isUserName = strand.text[hole.at + 1] === ":";
-        if (secrets.length === 0 && !isUserName) suppliers.push(source.slice(hole.start, hole.end));
-        for (const choice of hole.choices!) {
-          if (!queued.has(choice)) queue.push([choice, "secret"]);
-          queued.add(choice);
+      // The user or the warehouse in a secure connection string is hidden there, but is no secret.
+      const isBystander = hit.rule === "declared_type" && hit.end - hit.start < text.length;
+      for (const { at, start, end, choices } of holes) {
+        const isUserName = text[at + 1] === ":";
+        if (secrets.length === 0 && !isBystander && !isUserName) {
+          suppliers.push(source.slice(start, end));
         }
+        for (const choice of choices!) places.set(choice, place === "declared" ? place : "secret");
       }
     }
   }
   const merged = merge(masks);
-  const rule = merged[0]?.rule ?? (source.includes(MASK) ? "declared_type" : undefined);
-  return { text: replace(source, merged), rule, suppliers };
+  const text = replace(source, merged);
+  // Where the mask was there already, it stands for a secure value that was evaluated earlier.
+  const rule = place === "declared" || text === source ? "declared_type" : merged[0].rule;
+  return { text, rule: text.includes(MASK) ? rule : undefined, suppliers };
 }
 
 function findHits(text: string, place: Place): Hit[] {
   const inside = mayHoldSecret(text) ? findShapes(text).concat(findAssignments(text)) : [];
   if (place === "declared") {
-    return secureSpans(text).map((span) => ({ ...span, rule: "declared_type" })).concat(inside);
+    return inside.concat(secureSpans(text).map((span) => ({ ...span, rule: "declared_type" })));
   }
   const whole = secretPart(text, { start: 0, end: text.length }, place);
   return whole ? [{ ...whole, rule: "name" }, ...inside] : inside;

@@ -11,8 +11,11 @@ import {
 } from "../../base/json.ts";
 import type { Definition } from "./definition.ts";
 
-/** Identifies a parameter or variable within a factory, in any letter case. */
-export type Holder = string;
+/** A parameter or variable: whose it is, and its name. Both are in lower case. */
+export interface Holder {
+  scope: string;
+  name: string;
+}
 
 /** A value at its place in a definition. */
 export interface Supply {
@@ -23,29 +26,33 @@ export interface Supply {
 
 /** What a factory gives to its parameters and variables. */
 export interface Flow {
-  /** Each holder's default, and every value that is passed or set to it. */
-  supplies: Map<Holder, Supply[]>;
+  /** A holder's default, and every value that is passed or set to it. */
+  suppliesOf(holder: Holder): Supply[];
   /** The values that name a Key Vault secret. */
   secretNames: Supply[];
 }
 
-/** The holder that a definition, given by kind and name, calls `name`. */
-export function holderOf(kind: string, owner: string, name: string): Holder {
-  return `${kind}\0${owner}\0${name}`.toLowerCase();
+/** Names the values that one place gives. It runs only for the few scopes that secrets reach. */
+type Giver = () => [name: string, supply: Supply][];
+
+const GLOBAL = "global";
+
+/** The scope of a resource's parameters, or, with the kind `variable`, of a pipeline's variables. */
+export function scopeOf(kind: string, owner: string): string {
+  return `${kind}/${owner.toLowerCase()}`;
 }
 
 const READ =
   /(?:\b(?:pipeline\(\)\??\.(parameters|globalParameters)|dataset\(\)|linkedService\(\))(?:\??\.(\w+)|\['([^']*)'\])|\bvariables\('([^']*)'\))(?![\w.?[])/gi;
 
 /** The holders that an expression in a definition reads whole. */
-export function holdersIn(expression: string, { kind, name }: Definition): Holder[] {
-  return [...expression.matchAll(READ)].map(([, group, dotted, quoted, variable]) => {
-    if (variable !== undefined) return holderOf("variable", name, variable);
-    const isGlobal = group?.toLowerCase() === "globalparameters";
-    return isGlobal
-      ? holderOf("global", "", dotted ?? quoted)
-      : holderOf(kind, name, dotted ?? quoted);
-  });
+export function holdersIn(expression: string, { kind, name: owner }: Definition): Holder[] {
+  return Array.from(expression.matchAll(READ), ([, group, dotted, quoted, variable]) => ({
+    scope: /^global/i.test(group ?? "")
+      ? GLOBAL
+      : scopeOf(variable === undefined ? kind : "variable", owner),
+    name: (dotted ?? quoted ?? variable).toLowerCase(),
+  }));
 }
 
 /** A definition's properties and the path to them; `az` output has no `properties`. */
@@ -53,139 +60,158 @@ export function propertiesOf({ json }: Definition): [properties: JsonObject, pat
   return isObject(json.properties) ? [json.properties, ["properties"]] : [json, []];
 }
 
-const REFERENCE_KINDS: [typeOrKey: RegExp, kind: string][] = [
-  [/pipeline/i, "pipeline"],
-  [/dataflow|flowlet/i, "dataflow"],
-  [/linkedservice|store/i, "linkedService"],
-];
+/** The text of a value, bare or in an Expression wrapper. */
+export function expressionOf(value: Json | undefined): string {
+  return asString(isObject(value) ? value.value : value) ?? "";
+}
 
-/** Traces the supplies of the holders whose own name, in lower case, passes a test. */
+/** Finds every default, binding and SetVariable of a factory. */
 export function traceFlow(definitions: readonly Definition[]): Flow {
-  const flow: Flow = { supplies: new Map(), secretNames: [] };
-  const dataFlows = new Map(
-    definitions.filter(({ kind }) => kind === "dataflow").map((
-      each,
-    ) => [each.name.toLowerCase(), each]),
-  );
-  let definition: Definition;
+  const givers = new Map<string, Giver[]>();
+  const secretNames: Supply[] = [];
+  const streams = dataFlowStreams(definitions);
   const path: (string | number)[] = [];
 
-  function supply(holder: Holder, value: Json | undefined, ...steps: JsonPath): void {
-    const supplies = flow.supplies.get(holder) ?? [];
-    supplies.push({ definition, path: [...path, ...steps], value });
-    flow.supplies.set(holder, supplies);
+  /** Notes an object of values by name; in a declaration, each value is under `inner`. */
+  function give(
+    scope: string,
+    definition: Definition,
+    values: Json | undefined,
+    at: JsonPath,
+    inner?: string,
+  ): void {
+    if (!isObject(values)) return;
+    append(givers, scope, () =>
+      Object.entries(values).map(([name, value]) => [
+        name,
+        inner
+          ? { definition, path: [...at, name, inner], value: asObject(value)[inner] }
+          : { definition, path: [...at, name], value },
+      ]));
   }
 
   function bind(
     kind: string,
     reference: Json | undefined,
+    definition: Definition,
     values: Json | undefined,
     ...steps: JsonPath
   ): void {
     const owner = asString(asObject(reference).referenceName);
-    if (owner === undefined || !isObject(values)) return;
-    for (const name in values) supply(holderOf(kind, owner, name), values[name], ...steps, name);
+    if (owner !== undefined) give(scopeOf(kind, owner), definition, values, path.concat(steps));
   }
 
-  function bindStreams(reference: JsonObject): void {
-    const dataFlow = dataFlows.get(asString(reference.referenceName)?.toLowerCase() ?? "");
-    const { sources, sinks } = asObject(dataFlow && propertiesOf(dataFlow)[0].typeProperties);
-    for (const stream of [...asArray(sources), ...asArray(sinks)].filter(isObject)) {
-      const name = asString(stream.name) ?? "";
-      bind(
-        "dataset",
-        stream.dataset,
-        asObject(reference.datasetParameters)[name],
-        "datasetParameters",
-        name,
-      );
-      const inline = asObject(asObject(reference.linkedServiceParameters)[name]).linkedService;
-      bind(
-        "linkedService",
-        stream.linkedService,
-        inline,
-        "linkedServiceParameters",
-        name,
-        "linkedService",
-      );
-    }
-  }
-
-  function inspect(object: JsonObject): void {
-    const { parameters, variableName } = object;
-    const callee = parameters && (object.pipelineReference ?? object.pipeline);
-    if (callee) bind("pipeline", callee, parameters, "parameters");
-    else if (parameters) {
-      const sign = asString(object.type) ?? String(path.at(-1));
-      bind(
-        REFERENCE_KINDS.find(([pattern]) => pattern.test(sign))?.[1] ?? "dataset",
-        object,
-        parameters,
-        "parameters",
-      );
-    }
-    if (object.datasetParameters || object.linkedServiceParameters) bindStreams(object);
-    if (typeof variableName === "string") {
-      supply(holderOf("variable", definition.name, variableName), object.value, "value");
-    }
-    for (const key of ["secretName", "url"]) {
-      if (object[key] && (key === "secretName" || /\/secrets\//.test(expressionOf(object[key])))) {
-        flow.secretNames.push({ definition, path: [...path, key], value: object[key] });
+  function inspect(object: JsonObject, key: string, definition: Definition): void {
+    const value = object[key];
+    if (key === "parameters") {
+      const callee = object.pipelineReference ?? object.pipeline;
+      if (callee) bind("pipeline", callee, definition, value, key);
+      else {bind(
+          kindReferredTo(asString(object.type) ?? String(path.at(-1))),
+          object,
+          definition,
+          value,
+          key,
+        );}
+    } else if (key === "datasetParameters" || key === "linkedServiceParameters") {
+      const known = streams.get(asString(object.referenceName)?.toLowerCase() ?? "");
+      for (const [name, values] of Object.entries(asObject(value))) {
+        const { dataset, linkedService } = known?.get(name.toLowerCase()) ?? {};
+        if (key === "datasetParameters") bind("dataset", dataset, definition, values, key, name);
+        else {bind(
+            "linkedService",
+            linkedService,
+            definition,
+            asObject(values).linkedService,
+            key,
+            name,
+            "linkedService",
+          );}
       }
+    } else if (key === "variableName" && typeof value === "string") {
+      const supply = { definition, path: [...path, "value"], value: object.value };
+      append(givers, scopeOf("variable", definition.name), () => [[value, supply]]);
+    } else if (
+      key === "secretName" || (key === "url" && expressionOf(value).includes("/secrets/"))
+    ) {
+      secretNames.push({ definition, path: [...path, key], value });
     }
   }
 
-  function visit(value: Json | undefined, step: string | number): void {
+  function visit(value: Json | undefined, step: string | number, definition: Definition): void {
     if (typeof value !== "object" || value === null) return;
     path.push(step);
-    if (Array.isArray(value)) value.forEach(visit);
-    else {
-      inspect(value);
-      for (const key in value) visit(value[key], key);
+    if (Array.isArray(value)) {
+      for (let index = 0; index < value.length; index++) visit(value[index], index, definition);
+    } else {
+      for (const key in value) {
+        if (SUPPLYING_KEYS.has(key)) inspect(value, key, definition);
+        visit(value[key], key, definition);
+      }
     }
     path.pop();
   }
 
-  for (definition of definitions) {
-    const { kind, name: owner, json } = definition;
+  for (const definition of definitions) {
+    const { kind, name, json } = definition;
     const [properties, at] = propertiesOf(definition);
-    const declare = (
-      holder: (name: string) => Holder,
-      group: Json | undefined,
-      key: string,
-      ...steps: JsonPath
-    ): void => {
-      for (const [name, declared] of Object.entries(asObject(group))) {
-        supply(holder(name), asObject(declared)[key], ...at, ...steps, name, key);
-      }
-    };
-    declare(
-      (name) => holderOf(kind, owner, name),
-      properties.parameters,
-      "defaultValue",
-      "parameters",
-    );
-    declare(
-      (name) => holderOf("variable", owner, name),
-      properties.variables,
-      "defaultValue",
-      "variables",
-    );
-    declare(
-      (name) => holderOf("global", "", name),
-      properties.globalParameters,
-      "value",
-      "globalParameters",
-    );
-    if (/^globalparameter/i.test(kind)) {
-      declare((name) => holderOf("global", "", name), properties, "value");
+    const { parameters, variables, globalParameters } = properties;
+    give(scopeOf(kind, name), definition, parameters, [...at, "parameters"], "defaultValue");
+    give(scopeOf("variable", name), definition, variables, [...at, "variables"], "defaultValue");
+    if (kind === "factory") {
+      give(GLOBAL, definition, globalParameters, [...at, "globalParameters"], "value");
     }
-    for (const key in json) visit(json[key], key);
+    if (kind === "globalParameter") give(GLOBAL, definition, properties, at, "value");
+    for (const key in json) visit(json[key], key, definition);
   }
-  return flow;
+
+  const supplies = new Map<string, Map<string, Supply[]>>();
+  const suppliesOf = ({ scope, name }: Holder): Supply[] => {
+    if (!supplies.has(scope)) supplies.set(scope, byName(givers.get(scope) ?? []));
+    return supplies.get(scope)!.get(name) ?? [];
+  };
+  return { suppliesOf, secretNames };
 }
 
-/** The text of a value, bare or in an Expression wrapper. */
-export function expressionOf(value: Json | undefined): string {
-  return asString(isObject(value) ? value.value : value) ?? "";
+const SUPPLYING_KEYS = new Set([
+  "parameters",
+  "datasetParameters",
+  "linkedServiceParameters",
+  "variableName",
+  "secretName",
+  "url",
+]);
+
+/** The kind that a reference's type names, or the key that it is under where it has no type. */
+function kindReferredTo(sign: string): string {
+  if (/dataflow|flowlet/i.test(sign)) return "dataflow";
+  return /linkedservice|^store$/i.test(sign) ? "linkedService" : "dataset";
+}
+
+/** Each data flow's sources and sinks, by lower-case names. */
+function dataFlowStreams(definitions: readonly Definition[]): Map<string, Map<string, JsonObject>> {
+  return new Map(
+    definitions.filter(({ kind }) => kind === "dataflow").map((dataFlow) => {
+      const { sources, sinks } = asObject(propertiesOf(dataFlow)[0].typeProperties);
+      const streams = [...asArray(sources), ...asArray(sinks)].filter(isObject);
+      return [
+        dataFlow.name.toLowerCase(),
+        new Map(streams.map((stream) => [asString(stream.name)?.toLowerCase() ?? "", stream])),
+      ];
+    }),
+  );
+}
+
+function byName(givers: Giver[]): Map<string, Supply[]> {
+  const supplies = new Map<string, Supply[]>();
+  for (const [name, supply] of givers.flatMap((giver) => giver())) {
+    append(supplies, name.toLowerCase(), supply);
+  }
+  return supplies;
+}
+
+function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
 }

@@ -7,14 +7,15 @@ import {
   type Scanner,
   type Sighting,
 } from "../../secrets/json.ts";
+import { maskSecureValue } from "../../secrets/mask.ts";
 import type { Definition } from "./definition.ts";
 import {
   expressionOf,
   type Flow,
   type Holder,
-  holderOf,
   holdersIn,
   propertiesOf,
+  scopeOf,
   type Supply,
   traceFlow,
 } from "./secret_flow.ts";
@@ -68,15 +69,22 @@ function secureParameters(definition: Definition): Holder[] {
   const parameters = asObject(propertiesOf(definition)[0].parameters);
   return Object.keys(parameters)
     .filter((name) => isDeclaredSecure(asObject(parameters[name])))
-    .map((name) => holderOf(definition.kind, definition.name, name));
+    .map((name) => ({
+      scope: scopeOf(definition.kind, definition.name),
+      name: name.toLowerCase(),
+    }));
 }
 
 /** Visits the supplies of some holders, and of the holders that each visit returns, once each. */
 function walkBack(flow: Flow, start: Holder[], visit: (supply: Supply) => Holder[]): void {
-  const holders = new Set(start);
+  const seen = new Set<string>();
+  const holders = [...start];
   for (const holder of holders) {
-    for (const supply of flow.supplies.get(holder) ?? []) {
-      visit(supply).forEach((next) => holders.add(next));
+    const key = JSON.stringify(holder);
+    if (seen.has(key)) continue;
+    seen.add(key);
+    for (const supply of flow.suppliesOf(holder)) {
+      visit(supply).forEach((next) => holders.push(next));
     }
   }
 }
@@ -89,7 +97,7 @@ function spareSecretNames(flow: Flow, sightings: Sightings): void {
     const byPath = sightings.get(supply.definition);
     for (const path of byPath ? [supply.path, [...supply.path, "value"]] : []) {
       const key = JSON.stringify(path);
-      const isName = /^(?:@|[A-Za-z\d-]+$)/.test(expressionOf(supply.value));
+      const isName = /^(?:@\w+\(|[A-Za-z\d-]*(?:@\{|$))/.test(expressionOf(supply.value));
       if (isName && (byPath!.get(key)?.rule ?? "name") === "name") byPath!.delete(key);
     }
     return read(supply);
@@ -107,16 +115,13 @@ function followSecrets(flow: Flow, declared: Holder[], sightings: Sightings, sca
   );
   walkBack(flow, [...declared, ...read], ({ definition, path, value }) => {
     const found = scan(value, "declared", path);
-    const known = sightings.get(definition);
     record(
       sightings,
       definition,
-      found.flatMap((sighting) => {
-        const earlier = known?.get(JSON.stringify(sighting.path));
-        // What a name masked whole stays so; anything else is masked at least as much as before.
-        return earlier?.rule && earlier.text.length <= sighting.text.length
-          ? []
-          : [{ ...sighting, rule: sighting.rule && "flow" }];
+      found.map((sighting) => {
+        const earlier = sightings.get(definition)?.get(JSON.stringify(sighting.path));
+        if (earlier?.rule) return { ...earlier, text: maskSecureValue(earlier.text) };
+        return { ...sighting, rule: sighting.rule && "flow" };
       }),
     );
     return suppliersOf(definition, found);

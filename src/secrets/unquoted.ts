@@ -1,0 +1,117 @@
+// Tells a secret without quotes from the code or prose that may follow the same name.
+
+import { bareAt, bracedEnd, lineBefore, NEARBY, STOPS } from "./extent.ts";
+import { isSecretName } from "./names.ts";
+import { HOLE, matchAt, type Span } from "./values.ts";
+
+/** The words that announce a value, within their text. */
+export interface Lead {
+  text: string;
+  name: string;
+  start: number;
+  /** Where the value starts. */
+  end: number;
+}
+
+/** Reads the unquoted value after a lead, or gives nothing where code or prose follows. */
+export type Reader = (lead: Lead) => Span | undefined;
+
+/** The value up to the next space or separator. */
+export function word({ text, end }: Lead): Span {
+  return bareAt(text, end, STOPS.word);
+}
+
+const CONNECTION_KEY = String
+  .raw`(?:server|source|host|user|user ?id|uid|database|catalog|driver|dsn|provider|name|endpoint|port) ?=`;
+const HAS_CONNECTION_KEY = new RegExp(CONNECTION_KEY, "i");
+const OPENS_CONNECTION = new RegExp(String.raw`^[^\n;"']*;[\w ]{0,20}${CONNECTION_KEY}`, "i");
+const IDENTIFIER = /[@:$]?[A-Za-z_][\w.]*|\d+|\?/y;
+
+const VARIABLE = /^(?:[a-z_.]+|[A-Z_]+|None|True|False)$/;
+const IN_CALL = /\w\((?:[^()]|\([^()]*\))*$/;
+
+/** The value after `name=`, unless that is SQL or Python naming another variable. */
+export function assigned(lead: Lead): Span | undefined {
+  const { text, start, end } = lead;
+  const before = lineBefore(text, start);
+  const ahead = text.slice(end, end + NEARBY);
+  const inSql = /\b(?:where|and|or|on|when|set|select) {1,9}[@[]?$/i.test(before);
+  const isConnection = !inSql && (followsConnectionKey(before) || OPENS_CONNECTION.test(ahead));
+  const isSpaced = text[end - 1] !== "=" || /[\s=]/.test(text[end - 2]);
+  if (!isConnection && (isSpaced || /^\(\s*\w+ ?=/.test(ahead))) return undefined;
+  if (text[end] === "{") return { start: end, end: bracedEnd(text, end) };
+  if (isConnection) return bareAt(text, end, STOPS.connectionString);
+  if (/[?&]$/.test(before)) return bareAt(text, end, STOPS.query);
+  return namesVariable(lead, before, inSql) ? undefined : word(lead);
+}
+
+function followsConnectionKey(before: string): boolean {
+  return /; ?(?:\w+ )?$/.test(before) && HAS_CONNECTION_KEY.test(before);
+}
+
+function namesVariable({ text, name, start, end }: Lead, before: string, inSql: boolean): boolean {
+  const identifier = matchAt(IDENTIFIER, text, end)?.[0];
+  if (identifier === undefined) return false;
+  const after = text.slice(end + identifier.length, end + identifier.length + NEARBY);
+  if (/^[([]/.test(after)) return !/\d/.test(identifier);
+  if (/^[^\s,;)]/.test(after)) return false;
+  if (before.endsWith("@") || identifier.endsWith(`.${name.split(".").at(-1)}`)) return true;
+  if (inSql) return !/set +$/i.test(before) || /[@:.?]/.test(identifier);
+  if (!VARIABLE.test(identifier)) return false;
+  if (before.trim() === "" && before !== "" && isSecretName(identifier)) return true;
+  return /^\s*[,)]/.test(after) && IN_CALL.test(text.slice(Math.max(0, start - NEARBY), start));
+}
+
+const KEYWORD =
+  /^(?:str|string|int|bool|bytes|dict|Any|Optional|return|pass|raise|continue|break|required|optional)\b/;
+
+/** The value after `name:`, in a header, in YAML or in a note, unless prose or code follows. */
+export function labelled(lead: Lead): Span | undefined {
+  const { text, name, start, end } = lead;
+  const separator = text.slice(start + name.length, end);
+  if (separator.includes("\n") || /[[{(]/.test(text[end] ?? "[")) return undefined;
+  if (/["']/.test(separator)) {
+    const number = matchAt(/\d{4}\d*/y, text, end);
+    return number ? { start: end, end: end + number[0].length } : undefined;
+  }
+  if (
+    /(?:authorization|cookie)$/i.test(name) &&
+    /^(?:bearer|basic|token|shared\w+) |^\w+=/i.test(text.slice(end, end + 30))
+  ) {
+    return bareAt(text, end, STOPS.header);
+  }
+  const ahead = text.slice(end, end + NEARBY);
+  const value = ahead.slice(0, bareAt(ahead, 0, STOPS.word).end);
+  if (
+    KEYWORD.test(value) ||
+    (separator === ":" && /[:/]/.test(text[start - 1] ?? "") && text[start - 2] !== " ")
+  ) return undefined;
+  const isAlone = bareAt(ahead, 0, STOPS.header).end === value.length && !/[,.)\]]$/.test(value);
+  const isUnlikeProse = separator === ":" || value.includes(HOLE) ||
+    (/[\d!#$%*]/.test(value) && value.length >= 6);
+  return isAlone || isUnlikeProse ? word(lead) : undefined;
+}
+
+/** The word after `--name`, unless the dashes begin a SQL comment that goes on in prose. */
+export function argument(lead: Lead): Span | undefined {
+  const ahead = lead.text.slice(lead.end, lead.end + 20);
+  return /^(?:is|are|for|to|of|in|and|or|the|from|must|will|column|option|flag)\s/.test(ahead)
+    ? undefined
+    : word(lead);
+}
+
+/** The content of `<name>...</name>`. */
+export function element({ text, name, end }: Lead): Span | undefined {
+  const value = bareAt(text.slice(end, end + 10 * NEARBY), 0, STOPS.element);
+  return text.startsWith(`</${name}>`, end + value.end)
+    ? { start: end, end: end + value.end }
+    : undefined;
+}
+
+/** The password of `CREATE USER u IDENTIFIED BY x`, but not the prose "identified by its key". */
+export function identifiedBy(lead: Lead): Span | undefined {
+  const before = lead.text.slice(Math.max(0, lead.start - NEARBY), lead.start);
+  return /\b(?:(?:create|alter) (?:user|role)|connect to|grant .* to) \S+\s+$/i.test(before)
+    ? word(lead)
+    : undefined;
+}

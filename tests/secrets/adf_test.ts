@@ -1,0 +1,151 @@
+import assert from "node:assert/strict";
+import { maskDefinitions } from "../../src/sources/adf/secrets.ts";
+
+const define = (kind, name, properties) => ({
+  kind,
+  name,
+  file: `${kind}/${name}.json`,
+  json: { name, properties },
+});
+const expression = (value) => ({ type: "Expression", value });
+const reference = (type, referenceName, parameters?) => ({
+  type: `${type}Reference`,
+  referenceName,
+  parameters,
+});
+const call = (name, parameters) => ({
+  name: `Run ${name}`,
+  type: "ExecutePipeline",
+  typeProperties: { pipeline: reference("Pipeline", name), parameters },
+});
+const SECURE = { parameters: { Login: { type: "SecureString" }, Region: { type: "String" } } };
+
+/** Every FAKE goes and has a finding; everything else stays. */
+function assertMasksFakes(...definitions) {
+  const before = JSON.stringify(definitions);
+  const result = maskDefinitions(definitions);
+  assert.equal(JSON.stringify(result.definitions), before.replaceAll("FAKE", "<masked>"));
+  assert.equal(result.findings.length, before.split("FAKE").length - 1);
+  assert.doesNotMatch(JSON.stringify(result.findings), /FAKE/);
+  assert.equal(JSON.stringify(definitions), before);
+  return result;
+}
+
+Deno.test("a literal passed to a secure parameter is masked, in any letter case", () => {
+  const passed = { LOGIN: "FAKE", Region: "eu" };
+  assertMasksFakes(
+    ...["pipeline", "dataset", "linkedService", "dataflow"].map((kind) =>
+      define(kind, `A ${kind}`, SECURE)
+    ),
+    define("trigger", "t", {
+      pipelines: [{ pipelineReference: reference("Pipeline", "a pipeline"), parameters: passed }],
+    }),
+    define("dataset", "d", {
+      linkedServiceName: reference("LinkedService", "a linkedservice", passed),
+    }),
+    define("dataflow", "f", {
+      typeProperties: { sinks: [{ name: "out", dataset: reference("Dataset", "A dataset") }] },
+    }),
+    define("pipeline", "p", {
+      activities: [
+        call("A PIPELINE", { login: expression("FAKE") }),
+        call("A dataset", { Login: "another kind's name" }),
+        { inputs: [reference("Dataset", "a dataset", passed)] },
+        { typeProperties: { dataflow: reference("DataFlow", "A dataflow", passed) } },
+        {
+          typeProperties: {
+            dataflow: { ...reference("DataFlow", "f"), datasetParameters: { out: passed } },
+          },
+        },
+      ],
+    }),
+  );
+});
+
+Deno.test("secrecy follows a value back through calls, variables and global parameters", () => {
+  assertMasksFakes(
+    define("factory", "f", { globalParameters: { g: { value: "FAKE" }, env: { value: "prod" } } }),
+    define("linkedService", "db", {
+      parameters: { p: { defaultValue: "FAKE" }, user: { defaultValue: "loader" } },
+      typeProperties: {
+        connectionString: {
+          type: "SecureString",
+          value: "Server=db;User ID=@{linkedService().user};Password=@{linkedService().p}",
+        },
+      },
+    }),
+    define("pipeline", "child", {
+      parameters: { x: { defaultValue: "FAKE" } },
+      variables: { v: { defaultValue: "FAKE" } },
+      activities: [
+        { typeProperties: { variableName: "V", value: expression("@pipeline().parameters.x") } },
+        { linkedServiceName: reference("LinkedService", "db", { p: "@variables('v')" }) },
+        call("child", { x: "@pipeline().parameters.x" }),
+      ],
+    }),
+    define("pipeline", "parent", {
+      activities: [
+        call("child", {
+          x: "@if(equals(pipeline().globalParameters.env, 'prod'), pipeline().globalParameters.g, 'FAKE')",
+        }),
+      ],
+    }),
+  );
+});
+
+Deno.test("a parameter that ends up as a Key Vault secret's name is left alone", () => {
+  assertMasksFakes(
+    define("linkedService", "db", {
+      parameters: { Secret: { type: "String", defaultValue: "db-login" } },
+      typeProperties: {
+        password: {
+          type: "AzureKeyVaultSecret",
+          secretName: expression("@linkedService().Secret"),
+        },
+      },
+    }),
+    define("dataset", "d", {
+      parameters: { which: { defaultValue: "sales-login" } },
+      linkedServiceName: reference("LinkedService", "db", {
+        Secret: expression("@dataset().which"),
+      }),
+    }),
+    define("pipeline", "p", { parameters: { Secret: { defaultValue: "FAKE" } } }),
+  );
+});
+
+Deno.test("a connection's key is a secret, and an S3 object's is not", () => {
+  assertMasksFakes(
+    define("linkedService", "search", { typeProperties: { key: "FAKE" } }),
+    define("dataset", "object", { typeProperties: { key: "orders.csv" } }),
+  );
+});
+
+Deno.test("a finding names the innermost activity, the place and the rule", () => {
+  const web = { name: "Notify", typeProperties: { url: "https://h.example.com/?sig=FAKE" } };
+  const loop = { name: "Each", typeProperties: { activities: [web] } };
+  assert.deepEqual(assertMasksFakes(define("pipeline", "p", { activities: [loop] })).findings, [{
+    kind: "inline_secret",
+    severity: "info",
+    message:
+      'A value in activity "Notify" of pipeline "p" is masked, at typeProperties.url: it signs a URL (rule signed_url).',
+    pipeline: "p",
+    task: "Notify",
+    file: "pipeline/p.json",
+    path: "properties.activities[0].typeProperties.activities[0].typeProperties.url",
+  }]);
+});
+
+Deno.test("an export's stand-in is no finding, and a value that is masked already is one", () => {
+  const secure = (value) =>
+    define("linkedService", "db", {
+      typeProperties: { password: { type: "SecureString", value } },
+    });
+  const untouched = [secure("**********"), secure("")];
+  const { definitions, findings } = maskDefinitions(untouched);
+  assert.deepEqual(findings, []);
+  assert.equal(definitions[0], untouched[0]);
+  assert.deepEqual(maskDefinitions([secure("<masked>")]).findings.map(({ resource }) => resource), [
+    "db",
+  ]);
+});
