@@ -1,0 +1,123 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { contains } from "../../src/asset/containment.ts";
+import { findHandoffs } from "../../src/estate/handoffs.ts";
+import { file, path } from "./graphs.ts";
+
+const DEEP = { recursive: true };
+
+// The read, the write, and whether the one takes in the other. `$` is a slot.
+const CASES = [
+  [["raw"], ["raw", "a.csv"], true],
+  [["raw"], ["raw", "$.csv"], true],
+  [["raw"], ["raw_old", "a.csv"], false],
+  [["raw"], ["Raw", "a.csv"], false],
+  [["raw"], ["raw/2024", "a.csv"], false],
+  [["raw", "", DEEP], ["raw/2024", "a.csv"], true],
+  [["raw", "", DEEP], ["raw/$", "a.csv"], true],
+  [["raw", "", DEEP], ["raw$", "a.csv"], false],
+  [["raw", "", DEEP], ["$/raw", "a.csv"], false],
+  [["raw/2024", "", DEEP], ["raw"], false],
+  [["", "", DEEP], ["$", "$"], true],
+  [[""], ["$", "a.csv"], false],
+  [["raw", "*"], ["raw"], true],
+  [["raw", "*"], ["raw", "", DEEP], false],
+  [["raw", "*", DEEP], ["raw", "", DEEP], true],
+  [["raw", "*.csv"], ["raw"], false],
+  [["raw", "*.csv"], ["raw", "$.csv"], true],
+  [["raw", "*.csv"], ["raw", "a.$"], false],
+  [["raw", "*.csv", DEEP], ["raw", "a.csv"], true],
+  [["raw", "?.csv"], ["raw", "😀.csv"], true],
+  [["raw", "?.csv"], ["raw", "$.csv"], false],
+  [["raw/*", "a.csv"], ["raw/2024", "a.csv"], true],
+  [["raw/*", "a.csv"], ["raw/$", "a.csv"], false],
+  [["raw/**", "a.csv"], ["raw/$", "a.csv"], true],
+  [["raw/**", "a.csv"], ["raw", "data.csv"], false],
+  [["raw", "sales**"], ["raw/sales_$", "a.csv"], true],
+  [["raw", "a.csv", DEEP], ["raw/2024", "a.csv"], false],
+  [["raw", "a.csv"], ["raw"], false],
+  [["raw/$", "", DEEP], ["raw/$", "a.csv"], false],
+  [["raw", "", { partial: true }], ["raw", "a.csv"], false],
+];
+
+Deno.test("containment respects recursion, folder boundaries and slots", () => {
+  for (const [read, written, expected] of CASES) {
+    assert.equal(
+      contains(path(...read), path(...written)),
+      expected,
+      JSON.stringify([read, written]),
+    );
+  }
+});
+
+const text = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 4 });
+const flags = fc.record({ recursive: fc.boolean() });
+const anyRead = fc.tuple(
+  text("a", "b", "/", "*", "**", "?"),
+  text("a", "b", "*", "**", "?"),
+  flags,
+);
+const anyWrite = fc.tuple(text("a", "b", "/", "$"), text("a", "b", "$"), flags);
+const pathOf = (given) => file(...given).properties.path;
+const tidy = (name) => name.split("/").filter(Boolean).join("/");
+
+/** What a read takes in, said a second way: as a regular expression over whole paths. */
+function takenIn([folder, name, { recursive }]) {
+  const glob = tidy(`${folder}/${recursive ? "**" : ""}/${name || "*"}`);
+  const parts = glob.replace(/\*{2,}/g, "#").replace(/(?<=^|\/)#\//g, "%");
+  const meaning = { "%": "(.*/)?", "#": ".*", "*": "[^/]*", "?": "[^/]" };
+  return new RegExp(`^${parts.replace(/[%#*?]/g, (mark) => meaning[mark])}$`);
+}
+
+Deno.test("containment holds for every value of the slots", () => {
+  const values = fc.array(text("a", "b", "z", "/"), { minLength: 60, maxLength: 60 });
+  let proven = 0;
+  fc.assert(
+    fc.property(anyRead, anyWrite, values, (read, written, fillers) => {
+      if (!contains(pathOf(read), pathOf(written))) return;
+      proven++;
+      const [folder, name, { recursive }] = written;
+      while (fillers.length > 10) {
+        const below = recursive && name === "" ? fillers.pop() : "";
+        const filled = name.replaceAll("$", () => fillers.pop().replaceAll("/", "")) || "z";
+        const made = tidy(`${folder.replaceAll("$", () => fillers.pop())}/${below}/${filled}`);
+        assert.match(made, takenIn(read));
+        fillers.pop();
+      }
+    }),
+    { seed: 4, numRuns: 6000 },
+  );
+  assert.ok(proven > 500, `only ${proven} pairs were contained`);
+});
+
+Deno.test("a literal file is taken in whenever the pattern matches it", () => {
+  fc.assert(
+    fc.property(anyRead, text("a", "b", "/"), text("a", "b"), (read, folder, name) => {
+      fc.pre(name !== "" && (read[1] === "" || /[*?]/.test(read[0] + read[1])));
+      const expected = takenIn(read).test(tidy(`${folder}/${name}`));
+      assert.equal(contains(pathOf(read), pathOf([folder, name])), expected);
+    }),
+    { seed: 4, numRuns: 3000 },
+  );
+});
+
+Deno.test("looking writes up finds what trying every pair finds", () => {
+  const assets = (given) => fc.array(given.map((one) => file(...one)), { maxLength: 12 });
+  fc.assert(
+    fc.property(assets(anyWrite), assets(anyRead), (writes, reads) => {
+      const expected = reads.flatMap((a, read) =>
+        writes.flatMap((b, write) => {
+          if (a.identity !== null && a.identity === b.identity) return `identity ${write} ${read}`;
+          return contains(a.properties.path, b.properties.path)
+            ? `containment ${write} ${read}`
+            : [];
+        })
+      );
+      const found = findHandoffs(writes, reads).map(({ kind, write, read }) =>
+        `${kind} ${write} ${read}`
+      );
+      assert.deepEqual(found.sort(), expected.sort());
+    }),
+    { seed: 4, numRuns: 500 },
+  );
+});

@@ -1,0 +1,96 @@
+import assert from "node:assert/strict";
+import { unknownAsset } from "../../src/asset/asset.ts";
+import { findingsText } from "../../src/cli/text/findings.ts";
+import { findingsOf } from "../../src/estate/findings/findings.ts";
+import { calls, file, graphs, SQL, table, task } from "./graphs.ts";
+
+const NOTHING = { files: [], resources: [], findings: [] };
+
+Deno.test("calls and triggers say what never starts, and what calls itself round", () => {
+  const found = findingsOf(
+    graphs({
+      live: [calls("both")],
+      halted: [calls("both"), calls("child")],
+      both: [],
+      child: [],
+      orphan: [calls("its_child"), calls("orphan")],
+      its_child: [],
+      ping: [calls("pong")],
+      pong: [calls("ping")],
+    }, { live: { state: "Started" }, halted: { state: "Stopped" } }),
+    NOTHING,
+  );
+  assert.deepEqual(found.not_started, ["orphan", "ping", "pong"]);
+  assert.deepEqual(found.only_stopped, ["child", "halted"]);
+  assert.deepEqual(found.call_cycles, [["orphan"], ["ping", "pong"]]);
+});
+
+Deno.test("coverage counts the stored data of active tasks, and groups the unknown by reason", () => {
+  const unknown = (reason) => unknownAsset({ via: "sql", reason });
+  const value = { identity: null, signature: "x", asset_type: "value" };
+  const reads = [
+    table("t"),
+    file("raw", "*"),
+    unknown("replaced_by_query"),
+    unknown("not_sql"),
+    value,
+  ];
+  const writes = [table("u"), unknown("dynamic_sql"), unknown("dynamic_sql")];
+  const found = findingsOf(
+    graphs({ a: [task("T", { reads, writes }), task("off", { reads, inactive: true })] }),
+    NOTHING,
+  );
+  assert.deepEqual(found.coverage, {
+    total: 6,
+    identity: { count: 2, pct: 33.3 },
+    pattern: { count: 1, pct: 16.7 },
+    unknown: { count: 3, pct: 50 },
+  });
+  assert.deepEqual(
+    found.unknown_references.map(({ reason, references }) => [reason, references.length]),
+    [["dynamic_sql", 2], ["not_sql", 1]],
+  );
+  assert.equal(findingsOf([], NOTHING).coverage.identity.pct, 0);
+});
+
+Deno.test("systems come from connections, assets and web calls; one database is one system", () => {
+  const opaque = [
+    { kind: "procedure", name: "dbo.load", connection: "two", store: SQL },
+    { kind: "web_call", name: "https://API.example/v1/<P>" },
+    { kind: "web_call", name: "https://<P>.example/v1" },
+  ];
+  const resources = [
+    { kind: "connection", name: "one", store: SQL, runtime: "office" },
+    { kind: "connection", name: "two", store: SQL },
+    { kind: "connection", name: "idle", type: "Sftp", host: "files.example", used: false },
+    { kind: "runtime", name: "office", self_hosted: true },
+  ];
+  const tasks = [task("T", { reads: [table("t", { connection: "one" })], opaque })];
+  const found = findingsOf(graphs({ a: tasks }), { ...NOTHING, resources });
+  assert.deepEqual(
+    found.systems.map(({ system, connections, reads }) => [system, connections, reads]),
+    [
+      ["api.example", [], 0],
+      ["mssql://sql.example/dw", ["one", "two"], 1],
+      ["files.example", ["idle"], 0],
+    ],
+  );
+  assert.equal(found.opaque_steps.length, 3);
+  assert.deepEqual(found.unused.map(({ name }) => name), ["idle"]);
+  assert.deepEqual(found.self_hosted_runtimes, [{ name: "office", connections: ["one"] }]);
+});
+
+Deno.test("no finding of the source is dropped, whatever its kind", () => {
+  const findings = ["inline_secret", "dangling_reference", "__proto__", "brand_new"]
+    .map((kind) => ({ kind, severity: "info", message: `about ${kind}` }));
+  const files = [{
+    path: "p.json",
+    status: "failed",
+    reason: "comma expected",
+    line: 3,
+    column: 7,
+  }];
+  const lines = findingsText(findingsOf([], { ...NOTHING, files, findings })).join("\n");
+  for (const { message } of findings) assert.ok(lines.includes(message), message);
+  assert.match(lines, /p\.json:3:7: comma expected/);
+});

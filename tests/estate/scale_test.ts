@@ -1,0 +1,53 @@
+// Shapes whose pairs run to many millions, or whose depth would overflow a recursion.
+
+import assert from "node:assert/strict";
+import { treesText } from "../../src/cli/text/lineage.ts";
+import { buildEstate } from "../../src/estate/build.ts";
+import { describePipeline } from "../../src/estate/describe.ts";
+import { findingsOf } from "../../src/estate/findings/findings.ts";
+import { overviewOf } from "../../src/estate/overview.ts";
+import { parseSelector } from "../../src/estate/selector.ts";
+import { trace } from "../../src/estate/trace.ts";
+import { planWaves } from "../../src/estate/waves/plan.ts";
+import { calls, file, graphs, numbered, reads, task, writes } from "./graphs.ts";
+
+const SIZE = 10_000;
+
+const SHAPES = {
+  "one table that all write and read": { units: 1, tasksOf: () => [writes("log"), reads("log")] },
+  "one table that half write and half read": {
+    units: SIZE,
+    tasksOf: (n) => [n % 2 === 0 ? writes("log") : reads("log")],
+  },
+  "one chain of calls": { units: SIZE / 25, tasksOf: (n) => [calls(`p${n + 1}`)] },
+  "a chain of wildcard reads in one folder": {
+    units: SIZE,
+    tasksOf: (n) => [
+      task("copy", {
+        reads: [file("raw/*", `*_${n}_*`)],
+        writes: [file("raw/in", `$_${n + 1}_.csv`)],
+      }),
+    ],
+  },
+};
+
+for (const [shape, { units, tasksOf }] of Object.entries(SHAPES)) {
+  Deno.test(`answers grow with the pipelines, not their pairs: ${shape}`, () => {
+    const all = graphs(numbered(SIZE, tasksOf));
+    const estate = buildEstate(all);
+    const selector = parseSelector(estate, "p0+");
+    const { roots, pipelines } = trace(estate, selector, "downstream");
+    assert.ok(pipelines.size > SIZE / 2);
+    const plan = planWaves(estate);
+    assert.equal(plan.waves.flatMap((wave) => wave.units).length, units);
+    const answers = [
+      estate,
+      plan,
+      overviewOf(estate),
+      describePipeline(estate, all[0]),
+      findingsOf(all, { files: [], resources: [], findings: [] }),
+      [...treesText({ selector, sides: [{ direction: "downstream", roots, pipelines: 0 }] })],
+    ];
+    for (const answer of answers) assert.ok(JSON.stringify(answer).length < 1000 * SIZE);
+  });
+}

@@ -1,0 +1,115 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { Refusal } from "../../src/base/errors.ts";
+import { downstreamOf, lineageOf } from "../../src/estate/select.ts";
+import {
+  anyEstate,
+  calls,
+  closure,
+  estate,
+  file,
+  linkTriples,
+  reads,
+  table,
+  task,
+  writes,
+} from "./graphs.ts";
+
+const copy = (from, to) => task(`${from} to ${to}`, { reads: [table(from)], writes: [table(to)] });
+const selected = (from, selector) => lineageOf(from, selector).pipelines;
+
+const CHAIN = estate({
+  load_a: [copy("src.a", "dbo.a")],
+  load_b: [copy("dbo.a", "dbo.b"), task("dump", { writes: [file("out/b", "b.csv")] })],
+  mart: [copy("dbo.b", "dbo.c")],
+  report: [reads("dbo.c")],
+  "c++": [],
+  b: [],
+});
+
+Deno.test("selectors read as in dbt", () => {
+  const expected = {
+    "mart": ["mart"],
+    "MART": ["mart"],
+    "+mart": ["load_a", "load_b", "mart"],
+    "1+mart": ["load_b", "mart"],
+    "load_a+2": ["load_a", "load_b", "mart"],
+    "1+mart+": ["load_b", "mart", "report"],
+    "load_?": ["load_a", "load_b"],
+    "*_b+": ["load_b", "mart", "report"],
+    "c++": ["c++"],
+    "+c+++": ["c++"],
+    "b": ["b"],
+    "asset:b": ["load_b", "mart"],
+    "dbo.b": ["load_b", "mart"],
+    "+dbo.b": ["load_a", "load_b"],
+    "dbo.a+1": ["load_b"],
+    "DBO.A+": ["load_b", "mart", "report"],
+    "mssql://sql.example/dw/dbo.c+": ["report"],
+    "out/b/": ["load_b"],
+    "out/*.csv": ["load_b"],
+  };
+  for (const [selector, pipelines] of Object.entries(expected)) {
+    assert.deepEqual(selected(CHAIN, selector), pipelines, selector);
+  }
+});
+
+Deno.test("a selector that names nothing is refused, with near names", () => {
+  assert.throws(() => selected(CHAIN, "+marts+"), /matches "marts"\. Did you mean "mart"/);
+  for (const selector of ["", "+", "++", "ut/b", "x*"]) {
+    assert.throws(() => selected(CHAIN, selector), Refusal, selector);
+  }
+});
+
+Deno.test("from a table, lineage does not pass from a source to a sink that it does not feed", () => {
+  const flow = task("flow", {
+    reads: [table("s.one", { stream: "one" }), table("s.two", { stream: "two" })],
+    writes: [table("k.one", { fed_by: ["one"] }), table("k.two", { fed_by: ["two"] })],
+  });
+  const flows = estate({
+    in1: [writes("s.one")],
+    in2: [writes("s.two")],
+    flow: [flow, copy("s.other", "k.other")],
+    out1: [reads("k.one")],
+    out2: [reads("k.two"), reads("k.other")],
+  });
+  assert.deepEqual(selected(flows, "s.one+"), ["flow", "out1"]);
+  assert.deepEqual(selected(flows, "+k.two"), ["flow", "in2"]);
+  assert.deepEqual(selected(flows, "in1+"), ["flow", "in1", "out1", "out2"]);
+  assert.deepEqual(lineageOf(flows, "+k.two+").links.map(({ via }) => via.split("/").at(-1)), [
+    "k.two",
+    "s.two",
+  ]);
+});
+
+Deno.test("from a table, lineage passes through staging and through what a lookup steers", () => {
+  const steered = estate({
+    config: [writes("c.list")],
+    main: [reads("c.list"), calls("child")],
+    child: [copy("s.in", "s.staged"), copy("s.staged", "s.out")],
+    user: [reads("s.out")],
+  });
+  assert.deepEqual(selected(steered, "s.in+"), ["child", "user"]);
+  assert.deepEqual(selected(steered, "c.list+"), ["child", "main", "user"]);
+  assert.deepEqual(selected(steered, "+s.out"), ["child", "config", "main"]);
+});
+
+Deno.test("a selection is what the links lead to, cycles or not, with every link inside it", () => {
+  fc.assert(
+    fc.property(anyEstate, fc.constantFrom(1, 2, Infinity), (any, hops) => {
+      const links = linkTriples(any);
+      const down = closure(links, "p0", hops);
+      const up = closure(links.map(([from, to]) => [to, from]), "p0", hops);
+      const depth = hops === Infinity ? "" : hops;
+      assert.deepEqual(selected(any, `p0+${depth}`), [...down].sort());
+      assert.deepEqual(selected(any, `${depth}+p0`), [...up].sort());
+      const both = up.union(down);
+      assert.equal(
+        lineageOf(any, `${depth}+p0+${depth}`).links.length,
+        links.filter(([from, to]) => both.has(from) && both.has(to)).length,
+      );
+      assert.deepEqual(downstreamOf(any, ["p0"]), [...closure(links, "p0")].slice(1).sort());
+    }),
+    { seed: 4, numRuns: 300 },
+  );
+});
