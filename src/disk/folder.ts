@@ -1,6 +1,6 @@
 import { fstatSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import type { Dirent, Stats } from "node:fs";
-import { dirname, sep } from "node:path";
+import { dirname, extname, sep } from "node:path";
 import { Refusal, Unreadable } from "../base/errors.ts";
 import { compareText } from "../base/names.ts";
 import type { SourceFile } from "../base/source_file.ts";
@@ -45,6 +45,10 @@ export function listFolder(top: string, { root, isOwn, limits }: Bounds): Source
     files.push({ path, read });
   };
 
+  // What cannot be looked at may be a whole folder, which must not pass for a file of no interest.
+  const failUnseen = (path: string, cause: string): void =>
+    fail(path.endsWith("/") || extname(path) ? path : `${path}/`, cause);
+
   const meet = (place: Place, kind: Dirent | Stats): void => {
     if (isOwn(place.real)) return;
     if (kind.isFile()) files.push({ path: place.path, read: readerOf(place.real) });
@@ -67,7 +71,7 @@ export function listFolder(top: string, { root, isOwn, limits }: Bounds): Source
   const follow = ({ path, real: link }: Place): void => {
     const real = realpathSync(link);
     if (root !== undefined && !isWithin(root, real)) {
-      return fail(path, "a link that leaves the root folder");
+      return failUnseen(path, "a link that leaves the root folder");
     }
     const stats = statSync(real);
     if (stats.isDirectory()) {
@@ -85,7 +89,8 @@ export function listFolder(top: string, { root, isOwn, limits }: Bounds): Source
       step(place);
     } catch (error) {
       if (error instanceof Refusal) throw error;
-      fail(place.path, codeOf(error) === "ENOENT" ? "a link that leads nowhere" : causeOf(error));
+      const dangles = step === follow && codeOf(error) === "ENOENT";
+      failUnseen(place.path, dangles ? "a link that leads nowhere" : causeOf(error));
     }
   };
   const enterWaiting = (): void => {

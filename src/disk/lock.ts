@@ -3,7 +3,8 @@ import { resolve } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { Refusal } from "../base/errors.ts";
 
-const [SQLITE_BUSY, SQLITE_NOTADB] = [5, 26];
+// Deno passes on SQLite's own text for an error, but not its number.
+const [SQLITE_BUSY, SQLITE_NOTADB] = ["database is locked", "file is not a database"];
 
 // Two writers that arrive together would each refuse the other, unless one waits a moment. The
 // write is never committed: it is there because a read-only file would give a shared lock.
@@ -27,9 +28,9 @@ export function tryLock(path: string): (() => void) | undefined {
     return () => held.close();
   } catch (error) {
     database?.close();
-    const { errcode, message } = error as Error & { errcode?: number };
-    if (errcode === SQLITE_BUSY) return undefined;
-    if (errcode !== SQLITE_NOTADB) throw new Refusal(`Cannot lock ${path}: ${message}.`);
+    const { message } = error as Error;
+    if (message === SQLITE_BUSY) return undefined;
+    if (message !== SQLITE_NOTADB) throw new Refusal(`Cannot lock ${path}: ${message}.`);
     // The file is always empty, so whatever was written to it means nothing.
     truncateSync(path);
     return tryLock(path);

@@ -6,7 +6,7 @@ import { isSound } from "../base/parse_json.ts";
 import { type Problem, readGraphDocument } from "../graph/read.ts";
 import { type Inventory, projectInventory } from "../inventory/project.ts";
 import type { Violation } from "./model.ts";
-import { checkShape } from "./shape.ts";
+import { checkShape, SWAMPED, unlessSwamped } from "./shape.ts";
 
 /** An inventory with no graphs behind it, which is kept as it stands. */
 export interface BareInventory {
@@ -72,9 +72,9 @@ export function rebuildInventory(inventory: unknown, graphs: unknown): Inventory
     blame("graphs", [{ path: "document_sha256", message }]);
     return { ok: false, violations };
   }
-  const reading = readGraphDocument(json);
-  if (!reading.ok) blame("graphs", reading.problems);
-  if (!reading.ok || !header?.data || violations.length > 0) return { ok: false, violations };
+  const reading = unlessSwamped(() => readGraphDocument(json));
+  if (!reading?.ok) blame("graphs", reading?.problems ?? [SWAMPED]);
+  if (!reading?.ok || !header?.data || violations.length > 0) return { ok: false, violations };
   return { ok: true, inventory: projectInventory(reading.document, header.data.source_dir) };
 }
 

@@ -16,7 +16,9 @@ export function checkShape<Value>(
   schema: z.ZodType<Value>,
   value: unknown,
 ): { data?: Value; problems: Problem[] } {
-  const { data, error } = schema.safeParse(value, { error: explain });
+  const parsed = unlessSwamped(() => schema.safeParse(value, { error: explain }));
+  if (!parsed) return { problems: [SWAMPED] };
+  const { data, error } = parsed;
   const problems = error?.issues.flatMap((issue) => {
     if (issue.code !== "unrecognized_keys") return { ...issue, path: formatPath(issue.path) };
     const advice = issue.message.split("\n");
@@ -26,6 +28,19 @@ export function checkShape<Value>(
     }));
   }) ?? [];
   return { data, problems: problems.map(({ path, message }) => ({ path, message })) };
+}
+
+/** The problem of a document for which {@link unlessSwamped} gives nothing. */
+export const SWAMPED: Problem = { path: "", message: "has too many faults of shape to list." };
+
+/** The result of a check by zod, which overflows the stack on about 100,000 faults in one list. */
+export function unlessSwamped<Result>(check: () => Result): Result | undefined {
+  try {
+    return check();
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
 }
 
 function explain(issue: z.core.$ZodRawIssue): string | undefined {
