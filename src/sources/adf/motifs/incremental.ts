@@ -12,7 +12,7 @@ import {
   type Step,
   variableOf,
 } from "./steps.ts";
-import { carried, route, selectionOf, textIn, trace } from "./values.ts";
+import { carried, selectionOf, textIn, trace } from "./values.ts";
 
 const isQuery = is(...QUERIES);
 
@@ -45,7 +45,7 @@ function tracksChanges({ members }: Match): boolean {
 }
 
 function incrementalLoad(copy: Step, pipeline: Pipeline): Match | undefined {
-  const traced = route(trace(selectionOf(copy), copy, pipeline), isQuery);
+  const traced = trace(selectionOf(copy), copy, pipeline, isQuery);
   const isHidden = traced.length === 0 && LEFT_TO_DEPLOYMENT.test(textIn(copy.settings.source));
   const feed = isHidden ? copy.waitsFor.filter(isQuery) : traced;
   const marks = feed.filter(isQuery);
@@ -66,11 +66,14 @@ function incrementalLoad(copy: Step, pipeline: Pipeline): Match | undefined {
 
 function isBounded(copy: Step, feed: Step[], pipeline: Pipeline): boolean {
   const selection = selectionOf(copy);
-  const text = textIn([selection, ...feed.map((step) => carried(step) ?? "")]);
+  const text = textIn([
+    selection,
+    ...trace(selection, copy, pipeline).map((step) => carried(step) ?? ""),
+  ]);
   if (CHANGE_TRACKING.test(text)) return true;
   const { modifiedDatetimeStart, listAfter } = asObject(selection.storeSettings);
   const starts = { modifiedDatetimeStart, listAfter, baseRequestId: selection.baseRequestId };
-  if (trace(starts, copy, pipeline).some(isQuery)) return true;
+  if (trace(starts, copy, pipeline, isQuery).length > 0) return true;
   const bounds = new Set(Array.from(text.matchAll(BOUND), ([, name]) => name.toLowerCase()));
   return feed.some((step) => bounds.has(variableOf(step) ?? step.node.task_key.toLowerCase()));
 }
@@ -92,8 +95,16 @@ function movesMark(step: Step, copy: Step, feed: Step[], pipeline: Pipeline): bo
   const isMarkTable = (identity: string | null): boolean =>
     identity !== null &&
     feed.some(({ node }) => node.data_reads.some((read) => read.identity === identity));
+  // An upper bound that no Lookup gives is the clock, read into a variable.
+  const clocks = trace(
+    selectionOf(copy),
+    copy,
+    pipeline,
+    (one) => CLOCK.test(textIn(carried(one))),
+  );
   const isBound = (given: Step): boolean =>
-    feed.includes(given) || (isQuery(given) && /\bmax\s*\(/i.test(textIn(given.settings)));
+    feed.includes(given) || clocks.includes(given) ||
+    (isQuery(given) && /\bmax\s*\(/i.test(textIn(given.settings)));
   return speaksOfMark(step) ||
     step.node.data_writes.some(({ identity }) => isMarkTable(identity)) ||
     trace(step.settings, step, pipeline).some(isBound) ||

@@ -3,7 +3,7 @@
 import { asObject, type Json } from "../../../base/json.ts";
 import { referencesIn } from "../expression/references.ts";
 import { inside, is, type Match, names, type Pipeline, type Step, variableOf } from "./steps.ts";
-import { callsApi, carried, route, selectionOf, textIn, trace } from "./values.ts";
+import { callsApi, selectionOf, textIn, trace } from "./values.ts";
 
 const isLookup = is("Lookup");
 const isMetadata = is("GetMetadata");
@@ -27,9 +27,7 @@ export function landingZone(loop: Step, pipeline: Pipeline): Match | undefined {
   const match = loopOver(isMetadata, loop, copies, pipeline);
   if (!match) return undefined;
   const { members, notes } = match;
-  if (!/childItems/i.test(textIn([loop.settings, ...members.map((step) => carried(step) ?? "")]))) {
-    return undefined;
-  }
+  if (!members.some(({ settings }) => /childItems/i.test(textIn(settings)))) return undefined;
   const deletes = [...body, ...loop.leadsTo].filter(is("Delete"));
   if (deletes.length > 0) notes.push(`Files are removed by ${names(deletes)}.`);
   return { members: members.concat(deletes), notes, reader: copies[0] };
@@ -42,8 +40,8 @@ function loopOver(
   pipeline: Pipeline,
 ): Match | undefined {
   if (work.length === 0) return undefined;
-  const feed = route(trace(loop.settings.items, loop, pipeline), isOrigin);
-  if (!feed.some(isOrigin)) return undefined;
+  const feed = trace(loop.settings.items, loop, pipeline, isOrigin);
+  if (feed.length === 0) return undefined;
   return {
     members: [...feed, loop, ...work],
     notes: [
@@ -55,7 +53,7 @@ function loopOver(
 
 /** An IfCondition tests a GetMetadata result. */
 export function existenceCheck(test: Step, pipeline: Pipeline): Match | undefined {
-  const feed = route(trace(test.settings.expression, test, pipeline), isMetadata);
+  const feed = trace(test.settings.expression, test, pipeline, isMetadata);
   const reader = feed.find(isMetadata);
   return reader && {
     members: [...feed, test],

@@ -6,7 +6,6 @@ import {
   is,
   type Match,
   names,
-  onlyOnFailure,
   type Pipeline,
   reach,
   type Step,
@@ -24,14 +23,15 @@ const OUTCOME = [
   /'\s*\)\??\.(error|status)\b/i,
   /\.output\??\.(errors|rows(Copied|Read)|(data|files)Written|executionDetails)\b/i,
   /\bpipeline\(\)\.Pipeline\b/i,
-  /\b(succe(ss|eded|ssful(ly)?)|fail(ed|ure)|completed|finished)\b/i,
+  /\b(succeeded|successfully|failed)\b/i,
+  /(status|result|outcome|message|subject|title|text)\\?"\s*:\s*\\?"[^"]{0,200}\b(success|failure|error|completed?|finished|done)\b/i,
 ];
 
 /** The web calls that report on the same activities, with those activities. */
 export function notifications(pipeline: Pipeline): Match[] {
   const matches = new Map<string, Match>();
   const calls = pipeline.steps.filter((step) => isWebCall(step) && !isErrand(step));
-  const alarms = new Set(calls.filter(followsFailure).map(addressOf));
+  const alarms = new Set(calls.filter(isAlarm).map(addressOf));
   for (const call of calls) {
     const trail = trace(call.settings.body, call, pipeline);
     const evidence = reportIn(call, trail, alarms);
@@ -56,15 +56,25 @@ function addressOf({ settings }: Step): string {
   return textIn(settings.url);
 }
 
-function followsFailure({ node }: Step): boolean {
-  return node.dependencies.some(({ conditions }) => onlyOnFailure(conditions));
+function failedBefore({ node, waitsFor }: Step): Step[] {
+  const failed = new Set(
+    node.dependencies.filter(({ conditions }) =>
+      conditions.includes("Failed") && !conditions.includes("Succeeded")
+    ).map(({ upstream }) => upstream),
+  );
+  return waitsFor.filter((step) => failed.has(step.node.task_key));
+}
+
+// A call that follows another call's failure is as often its fallback: create, if update fails.
+function isAlarm(call: Step): boolean {
+  return failedBefore(call).some((step) => !isWebCall(step));
 }
 
 function reportIn(call: Step, trail: Step[], alarms: Set<string>): string | undefined {
-  if (followsFailure(call)) return "it is sent on failure";
+  if (isAlarm(call)) return "it is sent on failure";
   if (alarms.has(addressOf(call))) return "it goes to the address that hears of failures";
   const { node, settings } = call;
-  const body = textIn([settings.body ?? "", ...trail.map((step) => carried(step) ?? "")]);
+  const body = JSON.stringify([settings.body, ...trail.map(carried)]);
   if (OUTCOME.some((sign) => sign.test(body))) return "its body tells of the run";
   if (MESSAGE_NAME.test(node.task_key) || MESSAGE_URL.test(addressOf(call))) {
     return "its name or address is that of a message";
@@ -76,7 +86,7 @@ function reportIn(call: Step, trail: Step[], alarms: Set<string>): string | unde
 function subjectsOf(call: Step, trail: Step[]): Step[] {
   const prepares = (step: Step): boolean =>
     carried(step) !== undefined || step.type === "Wait" || (isWebCall(step) && isErrand(step));
-  if (followsFailure(call)) return inOrder(call.waitsFor);
+  if (failedBefore(call).length > 0) return inOrder(call.waitsFor);
   const awaited = reach(call.waitsFor, (step) => prepares(step) ? step.waitsFor : [])
     .filter((step) => !prepares(step));
   return inOrder(awaited.length > 0 ? awaited : trail.filter((step) => !prepares(step)));

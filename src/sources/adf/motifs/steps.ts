@@ -93,8 +93,7 @@ export function linkSteps(tasks: readonly GraphNode[], dataflow: Pipeline["dataf
   return pipeline;
 }
 
-/** Whether an edge is taken only when its upstream failed or never ran. */
-export function onlyOnFailure(conditions: readonly string[]): boolean {
+function onlyOnFailure(conditions: readonly string[]): boolean {
   return conditions.length > 0 && conditions.every((one) => one === "Failed" || one === "Skipped");
 }
 

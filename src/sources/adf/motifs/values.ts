@@ -4,12 +4,23 @@ import { asObject, isObject, type Json, type JsonObject } from "../../../base/js
 import { referencesIn } from "../expression/references.ts";
 import { before, type Pipeline, reach, type Step, variableOf } from "./steps.ts";
 
-/** The steps whose results reach a value of `reader`, with the Filters and variables between. */
-export function trace(value: Json | undefined, reader: Step, pipeline: Pipeline): Step[] {
-  return reach(
-    suppliers(value, reader, pipeline),
-    (step) => suppliers(carried(step), step, pipeline),
-  );
+/**
+ * The steps whose results reach a value of `reader`, with the Filters and variables between.
+ * Given `isOrigin`, only such steps and those on the way from them.
+ */
+export function trace(
+  value: Json | undefined,
+  reader: Step,
+  pipeline: Pipeline,
+  isOrigin: (step: Step) => boolean = () => true,
+): Step[] {
+  const passedTo = new Map<Step, Step[]>();
+  const trail = reach(suppliers(value, reader, pipeline), (step) => {
+    const earlier = passesOn(step, pipeline);
+    for (const one of earlier) passedTo.set(one, [...passedTo.get(one) ?? [], step]);
+    return earlier;
+  });
+  return reach(trail.filter(isOrigin), (step) => passedTo.get(step) ?? []);
 }
 
 /** The value that a Filter or a variable passes on; `undefined` for a step that makes its own. */
@@ -18,9 +29,14 @@ export function carried(step: Step): Json | undefined {
   return variableOf(step) === undefined ? undefined : step.settings.value;
 }
 
-/** The part of a trace that makes a motif: the origins of one kind, and the steps between. */
-export function route(trail: Step[], isOrigin: (step: Step) => boolean): Step[] {
-  return trail.filter((step) => isOrigin(step) || carried(step) !== undefined);
+// A variable that collects `item()` passes on what the loop around it was given.
+function passesOn(step: Step, pipeline: Pipeline): Step[] {
+  const value = carried(step);
+  const direct = suppliers(value, step, pipeline);
+  if (step.type === "Filter" || !/\bitem\(\)/i.test(textIn(value))) return direct;
+  let loop = step.parent;
+  while (loop && loop.type !== "ForEach") loop = loop.parent;
+  return loop ? direct.concat(suppliers(loop.settings.items, loop, pipeline)) : direct;
 }
 
 function suppliers(value: Json | undefined, reader: Step, pipeline: Pipeline): Step[] {
