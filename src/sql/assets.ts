@@ -1,11 +1,10 @@
-import { type DataAsset, type Origin, type Placement, unknownAsset } from "../asset/asset.ts";
-import type { Reason } from "../asset/reason.ts";
+import type { DataAsset, Origin, Placement } from "../asset/asset.ts";
 import type { Template } from "../asset/template.ts";
 import type { OpaqueStep } from "../graph/model.ts";
 import { type Dialect, dialectOf } from "./dialect.ts";
 import { type Access, type Mention, unknown } from "./mention.ts";
 import type { NamePart } from "./name.ts";
-import { currentStore, moveSession, placeTable, type Session } from "./place.ts";
+import { currentStore, moveSession, openSession, placeTable, unknownTable } from "./place.ts";
 import { scan } from "./scan.ts";
 import { localName, type Name } from "./token.ts";
 
@@ -42,32 +41,30 @@ export function sqlEffects(
   const add = (access: Access, asset: DataAsset) => {
     if (isNew(access + assetKey(asset))) effects[access].push(asset);
   };
-  let session: Session = { engine, placement };
-  const addUnknown = (access: Access, reason: Reason) =>
-    add(access, unknownAsset({ ...origin, store: currentStore(session), reason }, "table"));
+  let session = openSession(placement, engine);
   const temporary = new Set<string>();
 
   for (const mention of mentions) {
     if (mention.kind === "use") session = moveSession(session, mention.level, mention.name);
-    else if (mention.kind === "unknown") addUnknown(mention.access, mention.reason);
-    else if (mention.kind === "procedure") {
-      addUnknown("reads", "procedure");
-      const name = spell(mention.name);
-      const step = {
-        kind: "procedure",
-        name,
-        connection: origin.connection,
-        store: currentStore(session),
-      };
-      if (isNew(JSON.stringify(step).toLowerCase())) effects.opaque.push(step);
+    else if (mention.kind === "unknown") {
+      add(mention.access, unknownTable(mention.reason, origin, session));
+    } else if (mention.kind === "procedure") {
+      add("reads", unknownTable("procedure", origin, session));
+      const [name, store] = [spell(mention.name), currentStore(session)];
+      const step = { kind: "procedure", name, connection: origin.connection, store };
+      if (isNew(JSON.stringify(step))) effects.opaque.push(step);
     } else if (!isNoTable(mention.name, dialect)) {
-      const asset = placeTable(mention.name, origin, session);
+      const { name } = mention;
+      const asset = isUnread(name, dialect)
+        ? unknownTable("unread_sql", origin, session)
+        : placeTable(name, origin, session);
       // A temporary table is known by how it is written, and by where that puts it.
-      const names = [JSON.stringify(mention.name.parts.map((part) => localName(part, dialect)))];
-      if (asset.identity !== null) names.push(asset.identity);
-      if (mention.kind === "temporary") {
-        if (!mention.name.open) names.forEach((name) => temporary.add(name));
-      } else if (!names.some((name) => temporary.has(name))) add(mention.access, asset);
+      const known = name.open || name.link ? [] : [localName(name.parts, dialect)];
+      if (asset.identity !== null) known.push(asset.identity);
+      if (mention.kind === "table") {
+        if (!known.some((key) => temporary.has(key))) add(mention.access, asset);
+      } else if (mention.kind === "temporary") known.forEach((key) => temporary.add(key));
+      else known.forEach((key) => temporary.delete(key));
     }
   }
   return effects;
@@ -80,7 +77,7 @@ export function namedTable(
   placement: Placement,
   engine: string | undefined,
 ): DataAsset {
-  return placeTable({ parts }, origin, { engine, placement });
+  return placeTable({ parts }, origin, openSession(placement, engine));
 }
 
 function assetKey({ identity, properties }: DataAsset): string {
@@ -89,6 +86,12 @@ function assetKey({ identity, properties }: DataAsset): string {
 
 function spell({ parts, link }: Name): string {
   return parts.map(({ text }) => text).join(".") + (link ? `@${spell({ parts: link })}` : "");
+}
+
+/** Whether a name holds a variable or a database link that its dialect gives no meaning to. */
+function isUnread({ parts, open }: Name, { engine }: Dialect): boolean {
+  const foreign = engine === "sqlserver" ? /^\$/ : /^\$|@/;
+  return !open && parts.some(({ text, quoted }) => !quoted && foreign.test(text));
 }
 
 /** Whether a name is by its very form a variable, a temporary table or a dummy. */

@@ -1,7 +1,6 @@
 import type { Dialect } from "./dialect.ts";
-import { isName, type Mention, table, unknown } from "./mention.ts";
-import { target } from "./query.ts";
-import { isGap, keyAt, keys, lastWord, skip, type Token, type Tokens } from "./token.ts";
+import { isName, type Mention, table, target, unknown } from "./mention.ts";
+import { find, has, isGap, keyAt, keys, lastWord, skip, type Token, type Tokens } from "./token.ts";
 
 type Command = (statement: Tokens, dialect: Dialect) => Iterable<Mention>;
 
@@ -23,6 +22,8 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
   ["USE", use],
   ["DATABASE", (statement) => [moveTo("database", statement, 1)]],
   ["SET", set],
+  ["RESET", reset],
+  ["CACHE", cache],
 ]);
 
 const TEMPORARY = keys("TEMP TEMPORARY VOLATILE");
@@ -53,8 +54,9 @@ function* create(statement: Tokens, dialect: Dialect): Generator<Mention> {
     }
     return;
   }
-  const options = statement.slice(1, kind).map((option) => option.key);
-  const isTemporary = options.some((option) => TEMPORARY.has(option));
+  const options = statement.slice(1, kind);
+  const isTemporary = options.some(({ key }) => TEMPORARY.has(key));
+  if (has(options, "EXTERNAL")) yield unknown("unread_sql");
   if (isTemporary && isName(statement[at])) yield { kind: "temporary", name: statement[at] };
   else yield target("writes", statement, at);
   for (let index = at + 1; index < statement.length; index++) {
@@ -69,12 +71,12 @@ function* create(statement: Tokens, dialect: Dialect): Generator<Mention> {
 }
 
 function* alter(statement: Tokens, dialect: Dialect): Generator<Mention> {
-  const has = (word: string) => statement.findIndex(({ key }) => key === word);
+  const after = (word: string) => find(statement, word) + 1;
   const kind = keyAt(statement, 1);
-  if (kind === "SESSION" && has("CURRENT_SCHEMA") > 0) {
-    return yield moveTo("schema", statement, has("CURRENT_SCHEMA") + 2);
+  if (kind === "SESSION" && has(statement, "CURRENT_SCHEMA")) {
+    return yield moveTo("schema", statement, after("CURRENT_SCHEMA") + 1);
   }
-  if (kind === "VIEW" && has("AS") > 0) return yield* create(statement, dialect);
+  if (kind === "VIEW" && has(statement, "AS")) return yield* create(statement, dialect);
   if (kind === "SCHEMA" && keyAt(statement, 3) === "TRANSFER") {
     const old = statement[skip(statement, 4, BEFORE_NAME)];
     const [, , schema] = statement;
@@ -86,10 +88,10 @@ function* alter(statement: Tokens, dialect: Dialect): Generator<Mention> {
   const [name, action, next] = [statement[at], keyAt(statement, at + 1), keyAt(statement, at + 2)];
   if (action === "RENAME" && (next === "TO" || next === "AS")) {
     yield* move(name, renamed(name, statement[at + 3], dialect));
-  } else if (action === "SWITCH") yield* move(name, statement[has("TO") + 1]);
+  } else if (action === "SWITCH") yield* move(name, statement[after("TO")]);
   else if (action === "APPEND") yield* move(statement[at + 3], name);
   else if (action === "SWAP" || action === "EXCHANGE") {
-    for (const side of [name, statement[skip(statement, has("WITH") + 1, BEFORE_NAME)]]) {
+    for (const side of [name, statement[skip(statement, after("WITH"), BEFORE_NAME)]]) {
       yield* [table("reads", side), table("writes", side)];
     }
   } else if (/^(TRUNCATE|DROP)$/.test(action) && next === "PARTITION") yield table("removes", name);
@@ -118,12 +120,17 @@ function move(from: Token | undefined, to: Token | undefined): Mention[] {
   return [table("reads", from), table("removes", from), table("writes", to)];
 }
 
-function drop(statement: Tokens): Iterable<Mention> {
+function* drop(statement: Tokens): Generator<Mention> {
   const kind = skip(statement, 1, TABLE_OPTIONS);
   const key = keyAt(statement, kind);
-  if (TABLES.has(key)) return removals(statement, kind);
-  const holdsTables = key === "SCHEMA" || key === "DATABASE" || isGap(statement[kind]);
-  return holdsTables ? [unknown("unread_sql", "removes")] : [];
+  if (key === "SCHEMA" || key === "DATABASE" || isGap(statement[kind])) {
+    yield unknown("unread_sql", "removes");
+  }
+  if (!TABLES.has(key)) return;
+  for (const removal of removals(statement, kind)) {
+    yield removal;
+    if (removal.kind === "table") yield { kind: "dropped", name: removal.name };
+  }
 }
 
 function* removals(statement: Tokens, start: number): Generator<Mention> {
@@ -138,17 +145,21 @@ function* removals(statement: Tokens, start: number): Generator<Mention> {
 function* copy(statement: Tokens): Generator<Mention> {
   const into = keyAt(statement, 1) === "INTO";
   const at = into ? 2 : 1;
-  const from = statement.findIndex(({ key }) => key === "FROM");
-  const loads = from > 0 && statement[at]?.kind === "name";
+  const loads = has(statement, "FROM") && statement[at].kind === "name";
   if (loads) return yield* [target("writes", statement, at), unknown("unread_sql")];
-  const source = statement[into ? from + 1 : at];
-  if (source?.kind !== "group") yield table("reads", from < 0 && into ? undefined : source);
+  const source = statement[into ? find(statement, "FROM") + 1 : at];
+  if (source?.kind !== "group") yield table("reads", source);
   yield unknown("unread_sql", "writes");
 }
 
 function load(statement: Tokens): Mention[] {
-  const at = statement.findIndex(({ key }) => key === "TABLE");
-  return [table("writes", at < 0 ? undefined : statement[at + 1]), unknown("unread_sql")];
+  return [target("writes", statement, find(statement, "TABLE") + 1), unknown("unread_sql")];
+}
+
+/** Spark's `CACHE TABLE name AS query` makes a temporary view. */
+function cache(statement: Tokens): Mention[] {
+  const name = statement[find(statement, "TABLE") + 1];
+  return isName(name) && statement.at(-1) !== name ? [{ kind: "temporary", name }] : [];
 }
 
 function refresh(statement: Tokens): Mention[] {
@@ -195,6 +206,11 @@ function set(statement: Tokens, { engine }: Dialect): Mention[] {
     return [moveTo("schema", statement, at)];
   }
   return /^(CATALOG|DATABASE)$/.test(key) && !isVariable ? [moveTo("database", statement, at)] : [];
+}
+
+function reset(statement: Tokens, { engine }: Dialect): Mention[] {
+  const resetsPath = /^(SEARCH_PATH|ALL)$/.test(keyAt(statement, 1)) && engine !== "databricks";
+  return resetsPath ? [{ kind: "use", level: "schema" }] : [];
 }
 
 function moveTo(level: "database" | "schema", statement: Tokens, at: number): Mention {

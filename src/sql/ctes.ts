@@ -1,5 +1,5 @@
 import type { Dialect } from "./dialect.ts";
-import { isGap, keyAt, keys, localName, skip, type Token, type Tokens } from "./token.ts";
+import { has, isGap, keyAt, keys, localName, skip, type Token, type Tokens } from "./token.ts";
 
 const MATERIALIZED = keys("NOT MATERIALIZED");
 
@@ -19,6 +19,9 @@ export function cteReferences(statement: Tokens, dialect: Dialect): Map<Token, "
   const count = (name: string | undefined, by: number) =>
     inScope.set(name, (inScope.get(name) ?? 0) + by);
 
+  // A slot at the start may be a whole WITH clause.
+  if (isGap(statement[0])) count(undefined, 1);
+
   const levels = [{ tokens: statement, at: 0, declared: [] as (string | undefined)[] }];
   for (let level; (level = levels.at(-1));) {
     const found = level.tokens[level.at++];
@@ -35,10 +38,10 @@ export function cteReferences(statement: Tokens, dialect: Dialect): Map<Token, "
     else if (found.key === "WITH") {
       for (const { name, from } of declarations(level.tokens, level.at, dialect)) {
         if (!starting.has(from)) starting.set(from, []);
-        starting.get(from)?.push(name.open ? undefined : localName(name.parts[0], dialect));
+        starting.get(from)?.push(name.open ? undefined : localName(name.parts, dialect));
       }
     } else if (inScope.size > 0 && found.parts.length === 1 && !found.link && !found.open) {
-      if (inScope.get(localName(found.parts[0], dialect))) references.set(found, "is");
+      if (inScope.get(localName(found.parts, dialect))) references.set(found, "is");
       else if (inScope.get(undefined)) references.set(found, "may");
     }
   }
@@ -63,7 +66,7 @@ function* declarations(
     else {
       // In `WITH orders AS (SELECT * FROM orders)` the inner name is the table.
       const callsItself = dialect.impliedRecursion &&
-        tokens[body].items.some(({ key }) => key === "UNION");
+        has(tokens[body].items, "UNION");
       yield { name, from: callsItself ? name : tokens[body + 1] };
     }
     at = nextDeclaration(tokens, (body ?? at) + 1);

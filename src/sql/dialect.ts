@@ -101,7 +101,6 @@ const COMMON: Dialect = {
   ...SQL_SERVER,
   nameQuotes: '["`',
   specialString: DOLLAR_QUOTE,
-  unnestsPaths: true,
 };
 
 /** An engine's dialect, or the common ground of all when the engine is not known. */

@@ -1,5 +1,5 @@
 import type { Reason } from "../asset/reason.ts";
-import { keys, type Name, type Token } from "./token.ts";
+import { keyAt, keys, type Name, type Token, type Tokens } from "./token.ts";
 
 /** What a statement does to a table. */
 export type Access = "reads" | "writes" | "removes";
@@ -9,22 +9,41 @@ export type Mention =
   | { kind: "table"; access: Access; name: Name }
   | { kind: "unknown"; access: Access; reason: Reason }
   | { kind: "procedure"; name: Name }
-  | { kind: "temporary"; name: Name }
+  | { kind: "temporary" | "dropped"; name: Name }
   /** Sets where later names lie: the name's last part is at this level. No name, no knowing. */
   | { kind: "use"; level: "database" | "schema"; name?: Name };
 
 /** Words that no dialect takes for a table's name or alias without quotes. */
-export const RESERVED: ReadonlySet<string> = keys(`SELECT FROM WHERE JOIN INNER LEFT RIGHT CROSS ON
+const RESERVED = keys(`SELECT FROM WHERE JOIN INNER LEFT RIGHT CROSS ON
   GROUP HAVING UNION INTERSECT SET VALUES INTO WITH AS AND OR NOT NULL USING WHEN THEN FOR`);
+
+/** After a name, these show that it goes on in a way that is not read here, as in `t_{day}`. */
+const CONTINUATIONS = keys("- @ : / \\ * % & { ?");
+const FILES = keys("OUTFILE DUMPFILE DIRECTORY LOCAL");
+const NAMING_FUNCTIONS = keys("OPENQUERY OPENROWSET OPENDATASOURCE IDENTIFIER");
 
 /** Whether a token can name a table or a routine. */
 export function isName(found: Token | undefined): found is Token {
   return found?.kind === "name" && !RESERVED.has(found.key);
 }
 
+/** The name at an index, if it is the whole of a table's name. */
+export function tableNameAt(tokens: Tokens, at: number): Token | undefined {
+  const [found, next] = [tokens[at], keyAt(tokens, at + 1)];
+  if (!isName(found) || CONTINUATIONS.has(next)) return undefined;
+  return next === "(" && NAMING_FUNCTIONS.has(found.key) ? undefined : found;
+}
+
 /** The mention of whatever stands where a table's name belongs. */
 export function table(access: Access, found: Token | undefined): Mention {
   return isName(found) ? { kind: "table", access, name: found } : unknown("unread_sql", access);
+}
+
+/** The mention of the table that a statement names at an index. */
+export function target(access: Access, tokens: Tokens, at: number): Mention {
+  const isFile = FILES.has(keyAt(tokens, at)) &&
+    tokens.slice(at + 1, at + 3).some(({ kind }) => kind === "string");
+  return table(access, isFile ? undefined : tableNameAt(tokens, at));
 }
 
 /** The mention of tables that cannot be named. Where the access is not known, it is a read. */

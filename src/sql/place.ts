@@ -24,46 +24,51 @@ export interface Session {
 
 const FILE_FORMATS = /^(delta|parquet|csv|json|orc|avro|text|binaryfile)$/;
 
+/** A session as a connection opens it. */
+export function openSession(
+  { schema, ...placement }: Placement,
+  engine: string | undefined,
+): Session {
+  return { engine, placement, schema };
+}
+
 /** The table that a name means in a session. */
 export function placeTable(name: Name, origin: Origin, session: Session): DataAsset {
   const { engine } = session;
-  const { levels } = engineRules(engine);
-  const [table, ...qualifiers] = foldParts(name, engine).reverse();
-  const hasSchemas = levels.includes("schema");
-  const [database, server, ...excess] = qualifiers.slice(hasSchemas ? 1 : 0);
-  const link = name.link && foldParts({ parts: name.link }, engine).join(".");
-  const placement = link || server
-    ? linked(session, link || server, database)
-    : inDatabase(session, database || session.database);
-  const unknown = (reason: Reason) =>
-    unknownAsset({ ...origin, store: placement.store, reason }, "table");
+  const unknown = (reason: Reason) => unknownTable(reason, origin, session);
+  const parts = foldParts(name, engine).reverse();
+  const doubt = name.open ?? malformed(parts, engine);
+  if (doubt) return unknown(doubt);
 
-  if (name.open) {
-    return unknownAsset({
-      ...origin,
-      store: inDatabase(session, session.database).store,
-      reason: name.open,
-    }, "table");
-  }
-  const tooDeep = excess.length > 0 || (database !== undefined && engine === "oracle") ||
-    (server !== undefined && engine !== "sqlserver" && engine !== undefined);
-  const isPath = engine === "databricks" && FILE_FORMATS.test(qualifiers[0]) && /[/:]/.test(table);
-  if (!table || tooDeep || isPath) return unknown("unread_sql");
-  if (engine === "bigquery" && table.endsWith("*")) return unknown("wildcard");
-  const isBare = qualifiers.length === 0 && !link;
-  const schema = isBare ? session.schema : (hasSchemas && qualifiers[0]) || undefined;
-  if (typeof schema === "object") return unknown(schema.unknown);
-  const isLost = !database && !server && typeof session.database === "object";
-  if (isLost) {
-    return unknownAsset({
-      ...origin,
-      store: placement.store,
-      schema,
-      table,
-      reason: placement.reason ?? "no_store",
-    }, "table");
-  }
-  return tableAsset(origin, placement, { schema, table });
+  const hasSchemas = engineRules(engine).levels.includes("schema");
+  const [table, named] = parts;
+  const [database, server] = parts.slice(hasSchemas ? 2 : 1);
+  const remote = name.link ? foldParts({ parts: name.link }, engine).join(".") : server;
+  const schema = hasSchemas && named ? named : undefined;
+  if (remote) return tableAsset(origin, linked(session, remote, database), { schema, table });
+
+  const inDatabase = database || session.database;
+  const inSchema = parts.length === 1 ? session.schema : schema;
+  if (typeof inDatabase === "object") return unknown(inDatabase.unknown);
+  if (typeof inSchema === "object") return unknown(inSchema.unknown);
+  const store = currentStore({ ...session, database: inDatabase });
+  return tableAsset(origin, { ...session.placement, store }, { schema: inSchema, table });
+}
+
+/** Tables that cannot be named, somewhere that a session reaches. */
+export function unknownTable(reason: Reason, origin: Origin, session: Session): DataAsset {
+  return unknownAsset({ ...origin, store: currentStore(session), reason }, "table");
+}
+
+/** Why some parts, innermost first, do not name one table in an engine. */
+function malformed(parts: readonly string[], engine: string | undefined): Reason | undefined {
+  const [table, schema] = parts;
+  const { levels } = engineRules(engine);
+  const deepest = engine === "oracle" ? 2 : levels.length + (engine === "sqlserver" ? 2 : 1);
+  const isPath = engine === "databricks" && FILE_FORMATS.test(schema) && /[/:]/.test(table);
+  if (!table || parts.length > deepest || isPath) return "unread_sql";
+  if (parts.some((part) => part.includes("$("))) return "placeholder"; // A variable of sqlcmd.
+  return engine === "bigquery" && table.endsWith("*") ? "wildcard" : undefined;
 }
 
 /** The session after a statement that moves it to another database or schema. */
@@ -79,8 +84,9 @@ export function moveSession(session: Session, level: "database" | "schema", name
 }
 
 /** Where a session is: the connection's store, in the database that the script moved to. */
-export function currentStore(session: Session): Store | undefined {
-  return inDatabase(session, session.database).store;
+export function currentStore({ placement: { store }, database }: Session): Store | undefined {
+  if (!store || database === undefined) return store;
+  return { ...store, database: typeof database === "string" ? database : undefined };
 }
 
 function foldParts({ parts }: Name, engine: string | undefined): string[] {
@@ -88,13 +94,6 @@ function foldParts({ parts }: Name, engine: string | undefined): string[] {
     // BigQuery quotes a whole path at once.
     engine === "bigquery" ? text.split(".") : foldName(engine, text, quoted)
   );
-}
-
-function inDatabase({ placement }: Session, database: Session["database"]): Placement {
-  if (database === undefined) return placement;
-  const { store, reason } = placement;
-  if (typeof database === "string") return { store: store && { ...store, database }, reason };
-  return { store: store && { ...store, database: undefined }, reason: database.unknown };
 }
 
 /** A linked server or database link. Its name means something only on the server that has it. */

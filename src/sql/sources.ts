@@ -1,8 +1,6 @@
 import type { Reason } from "../asset/reason.ts";
-import type { Dialect } from "./dialect.ts";
-import { isName } from "./mention.ts";
-import type { NamePart } from "./name.ts";
-import { isGap, keyAt, keys, lastWord, localName, skip, type Token, type Tokens } from "./token.ts";
+import { isName, type Mention, table, tableNameAt, unknown } from "./mention.ts";
+import { isGap, keyAt, keys, lastWord, type Name, skip, type Token, type Tokens } from "./token.ts";
 
 /** One item of a FROM list. With neither table nor doubt it is a subquery, or touches no table. */
 export interface Source {
@@ -11,13 +9,14 @@ export interface Source {
   /** Why it may touch tables that it does not name. */
   doubt?: Reason;
   /** What the rest of the query calls it. */
-  alias?: NamePart;
+  alias?: Name;
 }
 
 /** After these, a comma no longer brings another table. */
 const LIST_ENDS = keys(`WHERE BY HAVING UNION INTERSECT EXCEPT MINUS LIMIT SET WINDOW QUALIFY OPTION
-  RETURNING RETURN OUTPUT INTO SELECT UPDATE VALUES XML JSON SHARE VIEW`);
+  RETURNING RETURN OUTPUT INTO SELECT UPDATE VALUES VIEW`);
 const QUERIES = keys("SELECT WITH VALUES TABLE FROM INSERT UPDATE DELETE MERGE");
+const CLAUSES = keys("FULL OUTER NATURAL OPTION OUTPUT ORDER LIMIT");
 const PREFIXES = keys("LATERAL ONLY");
 const TABLE_HINTS = keys(`NOLOCK READUNCOMMITTED READCOMMITTED READPAST REPEATABLEREAD SERIALIZABLE
   HOLDLOCK UPDLOCK XLOCK ROWLOCK PAGLOCK TABLOCK TABLOCKX NOWAIT NOEXPAND SNAPSHOT INDEX`);
@@ -30,65 +29,59 @@ const ROW_MAKERS = keys(
   JSON_TO_RECORDSET JSONB_TO_RECORDSET`,
 );
 
-/** The sources of the FROM lists among some tokens; `list` is an index where one starts anyway. */
-export function sourcesOf(tokens: Tokens, dialect: Dialect, list?: number): Source[] {
-  const sources: Source[] = [];
-  const joins = [tokens];
-  const aliases = new Set<string>();
-  const add = (level: Tokens, at: number) => {
-    const source = sourceAt(level, skip(level, at, PREFIXES), joins);
-    const [first, second] = source.table?.parts ?? [];
-    if (dialect.unnestsPaths && second && aliases.has(localName(first, dialect))) return;
-    if (source.alias) aliases.add(localName(source.alias, dialect));
-    sources.push(source);
-  };
+/** What a comma brings: `none` before any FROM, and `unsure` after a slot that may end the list. */
+type List = "none" | "open" | "unsure" | "ended";
 
-  // Joins in brackets are added to the list while it is walked.
-  for (const level of joins) {
-    const nested = level !== tokens;
-    const start = nested ? 0 : list;
+/** The sources of the FROM lists among some tokens; at `start`, one begins without the word. */
+export function sourcesOf(tokens: Tokens, start?: number): Source[] {
+  const sources: Source[] = [];
+  // Joins in brackets are added to these while they are walked.
+  const levels = [tokens];
+  for (const level of levels) {
+    const first = level === tokens ? start : 0;
     let selecting = false;
-    let commas: "none" | "tables" | "unsure" | "other" = "none";
-    for (let at = start ?? 0; at <= level.length; at++) {
+    let list: List = "none";
+    for (let at = first ?? 0; at <= level.length; at++) {
       const key = keyAt(level, at);
-      if (at === start || startsSource(level, at - 1, selecting, commas !== "none")) {
-        commas = "tables";
-      } else if (commas === "unsure" && keyAt(level, at - 1) === ",") {
-        sources.push({ doubt: "dynamic_sql" });
-      } else if (commas !== "tables" || keyAt(level, at - 1) !== ",") {
-        if (nested && key === "SELECT") break;
-        selecting ||= key === "SELECT" || key === "UPDATE";
-        if (commas === "none") continue;
-        if (endsList(level, at)) commas = "other";
-        // A slot that is no operand may end the list, as `ORDER BY` would.
-        else if (commas === "tables" && isGap(level[at]) && level[at - 1].kind !== "mark") {
-          commas = "unsure";
-        }
-        continue;
+      // As in `((SELECT ...) UNION SELECT ...)`, which is read as the query it is.
+      if (key === "SELECT" && level !== tokens) break;
+      const afterComma = keyAt(level, at - 1) === ",";
+      if (
+        at === first || startsSource(level, at - 1, selecting, list) ||
+        (afterComma && list === "open")
+      ) {
+        list = key === "VALUES" ? "ended" : "open";
+        if (list === "open") sources.push(sourceAt(level, skip(level, at, PREFIXES), levels));
+      } else if (afterComma && list === "unsure") sources.push({ doubt: "dynamic_sql" });
+      else if (list !== "none" && endsList(level, at)) list = "ended";
+      else if (list === "open" && isGap(level[at]) && level[at - 1].kind !== "mark") {
+        list = "unsure";
       }
-      if (key === "VALUES" || keyAt(level, skip(level, at, PREFIXES)) === "VIEW") commas = "other";
-      else if (commas === "tables") add(level, at);
+      selecting ||= key === "SELECT" || key === "UPDATE";
     }
   }
   return sources;
 }
 
-function startsSource(tokens: Tokens, at: number, selecting: boolean, listing: boolean): boolean {
+/** Whether the token at an index is a FROM that lists tables, unlike `IS DISTINCT FROM`. */
+export function isFromClause(tokens: Tokens, at: number): boolean {
+  if (keyAt(tokens, at) !== "FROM") return false;
+  const [earlier, before, next, later] = [-2, -1, 1, 2].map((by) => keyAt(tokens, at + by));
+  const isPeriod = earlier === "FOR" && before.endsWith("_TIME");
+  const isNthValue = /^(FIRST|LAST) (OVER|IGNORE|RESPECT)$/.test(`${next} ${later}`);
+  return before !== "DISTINCT" && before !== "AS" && !isPeriod && !isNthValue;
+}
+
+function startsSource(tokens: Tokens, at: number, selecting: boolean, list: List): boolean {
   const before = keyAt(tokens, at - 1);
   switch (keyAt(tokens, at)) {
-    case "FROM":
-      if (before === "DISTINCT") return selecting && keyAt(tokens, at - 2) === "SELECT";
-      // Not `FOR SYSTEM_TIME FROM a TO b`, nor `NTH_VALUE(a, 2) FROM LAST OVER (...)`.
-      return selecting && !/^(AS|ROWS|SYSTEM_TIME|BUSINESS_TIME)$/.test(before) &&
-        !(/^(FIRST|LAST)$/.test(keyAt(tokens, at + 1)) &&
-          /^(OVER|IGNORE|RESPECT)$/.test(keyAt(tokens, at + 2)));
     case "JOIN":
     case "STRAIGHT_JOIN":
-      return listing && before !== "FOR" && before !== "SELECT";
+      return list !== "none" && before !== "FOR" && before !== "SELECT";
     case "APPLY":
-      return listing && (before === "CROSS" || before === "OUTER");
+      return list !== "none" && (before === "CROSS" || before === "OUTER");
     default:
-      return false;
+      return selecting && isFromClause(tokens, at);
   }
 }
 
@@ -100,20 +93,24 @@ function endsList(tokens: Tokens, at: number): boolean {
 }
 
 function sourceAt(tokens: Tokens, at: number, joins: Tokens[]): Source {
-  const [found, next] = [tokens[at], tokens[at + 1]];
-  if (found?.key === "(") {
-    if (!QUERIES.has(keyAt(found.items, 0)) && !isGap(found.items[0])) joins.push(found.items);
-    return {
-      alias: aliasAt(tokens, at + 1),
-      doubt: isGap(found.items[0]) ? "dynamic_sql" : undefined,
-    };
+  if (keyAt(tokens, at) === "(") {
+    const { items } = tokens[at];
+    const alias = aliasAt(tokens, at + 1);
+    if (isGap(items[0])) return { alias, doubt: "dynamic_sql" };
+    if (!QUERIES.has(keyAt(items, 0))) joins.push(items);
+    return { alias };
   }
-  // What follows is more of a name that this dialect does not allow, or a form not read here.
-  if (!isName(found) || /^([-@:/\\]|TABLE)$/.test(next?.key ?? "")) return { doubt: "unread_sql" };
+  const [name, next] = [tableNameAt(tokens, at), tokens[at + 1]];
+  // Not `ROWS FROM (...)`, `FINAL TABLE (...)` or `STREAM s.t`.
+  const isPrefix = next?.key === "FROM" || next?.key === "TABLE" || next?.parts.length > 1;
+  if (!name || isPrefix) return { doubt: "unread_sql" };
   if (next?.key === "(" && !TABLE_HINTS.has(keyAt(next.items, 0))) {
-    return { ...tableFunction(found, next.items), alias: aliasAt(tokens, at + 2) };
+    return { ...tableFunction(name, next.items), alias: aliasAt(tokens, at + 2) };
   }
-  return { table: found, alias: aliasAt(tokens, at + 1) ?? found.parts.at(-1) };
+  return {
+    table: name,
+    alias: aliasAt(tokens, at + 1) ?? { parts: name.parts.slice(-1), open: name.open },
+  };
 }
 
 function tableFunction(name: Token, [first, second]: Tokens): Source {
@@ -123,8 +120,15 @@ function tableFunction(name: Token, [first, second]: Tokens): Source {
   return builtIn && ROW_MAKERS.has(lastWord(called)) ? {} : { doubt: name.open ?? "unread_sql" };
 }
 
-function aliasAt(tokens: Tokens, at: number): NamePart | undefined {
+function aliasAt(tokens: Tokens, at: number): Token | undefined {
   const alias = tokens[keyAt(tokens, at) === "AS" ? at + 1 : at];
-  const isClause = /^(FULL|OUTER|NATURAL|OPTION|OUTPUT|ORDER|LIMIT)$/.test(alias?.key ?? "");
-  return isName(alias) && !isClause ? alias.parts[0] : undefined;
+  return isName(alias) && !CLAUSES.has(alias.key) ? alias : undefined;
+}
+
+/** What reading some sources says. */
+export function* reads(sources: Iterable<Source>): Generator<Mention> {
+  for (const source of sources) {
+    if (source.table) yield table("reads", source.table);
+    else if (source.doubt) yield unknown(source.doubt);
+  }
 }

@@ -15,10 +15,11 @@ const STARTERS = keys(`SELECT INSERT UPDATE DELETE MERGE TRUNCATE DROP CREATE AL
 /** Synapse's statements, whose first word alone could be a name. */
 const STARTING_PAIRS = keys("COPY,INTO RENAME,OBJECT");
 /** No statement ends in one of these. */
-const UNFINISHED = keys(`, = + - / < > SELECT UNION ALL EXCEPT INTERSECT MINUS DISTINCT AS FOR BULK
-  WITH AND OR NOT LIKE IN BETWEEN TABLE VIEW EXISTS DO KEY`);
+const UNFINISHED = keys(`, = + - / < > SELECT UNION EXCEPT INTERSECT MINUS DISTINCT AS FOR BULK
+  WITH AND OR NOT LIKE IN BETWEEN TABLE VIEW EXISTS`);
 /** Statements with no clause that a slot at their end could be. */
 const CLAUSELESS = keys("TRUNCATE DROP IF WHILE SET USE DECLARE PRINT TRAN TRANSACTION END COMMIT");
+const KEY_ACTIONS = keys("CASCADE SET NO RESTRICT");
 const PERMISSIONS = keys("GRANT REVOKE DENY");
 
 const DEFINERS = keys("CREATE ALTER REPLACE");
@@ -35,7 +36,7 @@ export function* splitStatements(script: Tokens, dialect: Dialect): Generator<To
     const { key } = script[at];
     if (key === "BEGIN") declaring = false;
     if (isTerminator(script, at) || BLOCK_OPENERS.has(key)) at++;
-    else if (script[at].kind === "name" && isLabel(script, at)) at += 2;
+    else if (isLabel(script, at)) at += 2;
     else if (
       DEFINERS.has(key) && ROUTINES.has(keyAt(script, skip(script, at + 1, ROUTINE_OPTIONS)))
     ) {
@@ -55,7 +56,9 @@ function isTerminator(script: Tokens, at: number): boolean {
 }
 
 function isLabel(script: Tokens, at: number): boolean {
-  return keyAt(script, at + 1) === ":" && script[at + 2]?.kind === "name";
+  const next = keyAt(script, at + 2);
+  return keyAt(script, at + 1) === ":" && !STARTERS.has(script[at].key) &&
+    (STARTERS.has(next) || BLOCK_OPENERS.has(next) || next === "WITH");
 }
 
 /** How far a statement has come. */
@@ -67,8 +70,7 @@ interface Progress {
 }
 
 function statementEnd(script: Tokens, start: number, dialect: Dialect): number {
-  let progress = advance({ verb: script[start].key }, script, start);
-  if (PERMISSIONS.has(progress.verb)) progress.awaits = "grantee";
+  let progress = firstProgress(script, start);
   let cases = 0;
   for (let at = start + 1;; at++) {
     if (isTerminator(script, at)) return at;
@@ -81,12 +83,19 @@ function statementEnd(script: Tokens, start: number, dialect: Dialect): number {
   }
 }
 
+function firstProgress(script: Tokens, start: number): Progress {
+  const verb = script[start].key;
+  if (verb === "WITH") return { verb, awaits: "statement" };
+  if (verb === "INSERT" || isGap(script[start])) return { verb, awaits: "rows" };
+  return { verb, awaits: PERMISSIONS.has(verb) ? "grantee" : undefined };
+}
+
 function advance(progress: Progress, script: Tokens, at: number): Progress {
   const { verb, awaits } = progress;
   const { key } = script[at];
   if (awaits === "grantee") return key === "TO" || key === "FROM" ? { verb } : progress;
   if (startsCtes(script, at)) return { verb, awaits: "statement" };
-  if (CHANGES.has(key) && (awaits === "statement" || key === verb)) {
+  if (CHANGES.has(key) && awaits === "statement") {
     return { verb: key, awaits: key === "INSERT" ? "rows" : undefined };
   }
   return key === "SELECT" || key === "VALUES" ? { verb } : progress;
@@ -107,7 +116,7 @@ function startsStatement(
     case "WITH":
       return awaits !== "rows" && startsCtes(script, at);
     case "SELECT":
-      return awaits !== "rows";
+      return awaits !== "rows" && !(before === "ALL" && UNFINISHED.has(keyAt(script, at - 2)));
     case "SET":
       return !CHANGES.has(verb) && verb !== "ALTER";
     case "IF": // But not `DROP INDEX IF EXISTS name`.
@@ -119,8 +128,9 @@ function startsStatement(
       return next !== "JOIN" && next !== "RANGE";
     case "INSERT":
     case "UPDATE":
-    case "DELETE": // But not a MERGE's action, nor a foreign key's.
-      return before !== "THEN" && !(before === "ON" && /^(CASCADE|SET|NO|RESTRICT)$/.test(next));
+    case "DELETE": // But not the action of a MERGE, an upsert or a foreign key.
+      return before !== "THEN" && !(verb === "INSERT" && (before === "DO" || before === "KEY")) &&
+        !(before === "ON" && KEY_ACTIONS.has(next));
     default:
       return STARTERS.has(key) || STARTING_PAIRS.has(`${key},${next}`);
   }

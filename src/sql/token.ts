@@ -38,6 +38,18 @@ export function keyAt(tokens: Tokens, at: number): string {
   return tokens[at]?.key ?? "";
 }
 
+/** The index of the first token with a key, or the number of tokens if there is none. */
+export function find(tokens: Tokens, key: string, from = 0): number {
+  let at = from;
+  while (at < tokens.length && tokens[at].key !== key) at++;
+  return at;
+}
+
+/** Whether one of the tokens has a key. */
+export function has(tokens: Tokens, key: string): boolean {
+  return find(tokens, key) < tokens.length;
+}
+
 /** A set of keys, from a list with spaces between. */
 export function keys(list: string): ReadonlySet<string> {
   return new Set(list.trim().split(/\s+/));
@@ -47,6 +59,17 @@ export function keys(list: string): ReadonlySet<string> {
 export function skip(tokens: Tokens, at: number, skipped: ReadonlySet<string>): number {
   while (skipped.has(keyAt(tokens, at))) at++;
   return at;
+}
+
+/** A statement, then the inside of each pair of brackets in it, in the order of the text. */
+export function* levelsOf(statement: Tokens): Generator<Tokens> {
+  const pending = [statement];
+  for (let tokens; (tokens = pending.pop());) {
+    yield tokens;
+    for (let at = tokens.length - 1; at >= 0; at--) {
+      if (tokens[at].items.length > 0) pending.push(tokens[at].items);
+    }
+  }
 }
 
 /** Whether a token is a lone word with a slot in it, which a run can turn into any text. */
@@ -60,8 +83,9 @@ export function lastWord({ parts }: Name): string {
 }
 
 /** What an alias, a CTE or a temporary table is known by within its script. */
-export function localName({ text, quoted }: NamePart, { engine }: Dialect): string {
+export function localName(parts: readonly NamePart[], { engine }: Dialect): string {
   // Taking a table for an alias can miss a link, but the reverse would invent one.
   const kept = engineRules(engine).letterCase === "kept";
-  return kept ? text.toLowerCase() : foldName(engine, text, quoted);
+  return parts.map(({ text, quoted }) => kept ? text.toLowerCase() : foldName(engine, text, quoted))
+    .join("\0");
 }
