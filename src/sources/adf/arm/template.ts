@@ -63,14 +63,15 @@ export function deploy(
 ): { resources: ArmResource[]; findings: Finding[] } {
   const resources: ArmResource[] = [];
   const findings: Finding[] = [];
-  const warn = (kind: string, message: string, file: string, path?: string) =>
-    findings.push({ kind, severity: "warning", message, file, ...path && { path } });
+  const warn = (kind: string, message: string, file: string) =>
+    findings.push({ kind, severity: "warning", message, file });
   const deployment: Deployment = {
     budget: new Budget(),
     depth: 0,
     onSecret(file, section, name) {
       const path = formatPath([section, name]);
-      warn("inline_secret", `${file} holds a secret at ${path}.`, file, path);
+      const message = `A value in ${file} is masked, at ${path}: its type or name marks a secret.`;
+      findings.push({ kind: "inline_secret", severity: "info", message, file, path });
     },
   };
 
@@ -124,7 +125,7 @@ function describe(
   loops: Loops,
   parent?: ArmResource,
 ): ArmResource {
-  const type = asString(scope.evaluate(json.type ?? "", loops)) ?? "";
+  const type = asString(scope.evaluate(json.type ?? "", loops)) ?? asString(json.type) ?? "";
   // A nested resource with a short type has a short name too.
   const above = type.includes(".") ? undefined : parent;
   const written = asString(json.name) ?? "";

@@ -37,30 +37,30 @@ export interface Folder {
   folders: Map<string, Folder>;
 }
 
-const NEVER_AN_EXPORT = /(^|\/)((node_modules|\.git|__MACOSX)\/|\._[^/]*$)/;
-
 /** Why a file's path alone rules it out, if it does. */
 export function ruledOut(path: string): string | undefined {
-  if (/\.zip$/i.test(path)) return "a zip; give it as --source-dir to read it";
-  if (!/\.json$/i.test(path)) return "not a .json file";
-  return NEVER_AN_EXPORT.test(path) ? "kept by another tool" : undefined;
+  if (path.startsWith("._", path.lastIndexOf("/") + 1)) return "macOS file attributes";
+  if (/\.json$/i.test(path)) return undefined;
+  return /\.zip$/i.test(path) ? "a zip; give it as --source-dir to read it" : "not a .json file";
 }
 
 /** The tree of the JSON files among these, in the order given. */
 export function folderTree(files: readonly SourceFile[]): Folder {
   const top: Folder = { path: "", files: [], folders: new Map() };
+  let folder = top;
   for (const file of files) {
     if (ruledOut(file.path)) continue;
-    let folder = top;
-    for (const name of file.path.split("/").slice(0, -1)) {
-      const below: Folder = folder.folders.get(name) ??
-        { path: `${folder.path}${name}/`, files: [], folders: new Map() };
-      folder.folders.set(name, below);
-      folder = below;
-    }
+    const path = file.path.slice(0, file.path.lastIndexOf("/") + 1);
+    if (path !== folder.path) folder = path.split("/").slice(0, -1).reduce(enter, top);
     folder.files.push(jsonFile(file));
   }
   return top;
+}
+
+function enter({ path, folders }: Folder, name: string): Folder {
+  const below = folders.get(name) ?? { path: `${path}${name}/`, files: [], folders: new Map() };
+  folders.set(name, below);
+  return below;
 }
 
 /** A folder and every folder below it, parents first. */

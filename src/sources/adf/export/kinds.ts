@@ -22,15 +22,14 @@ const KINDS = [
   "sqlscript",
   "trigger",
 ];
-const KIND_BY_SPELLING = new Map(KINDS.map((kind) => [kind.toLowerCase(), kind]));
+const KIND_BY_SPELLING = new Map(KINDS.flatMap((kind) => {
+  const plural = `${kind.replace(/y$/, "ie")}s`;
+  return [[kind.toLowerCase(), kind], [plural.toLowerCase(), kind]];
+}));
 
 /** The kind that a word names, singular or plural, in any case: `Linked_Services`. */
 export function kindNamed(word: string): string | undefined {
-  return KIND_BY_SPELLING.get(singular(word.toLowerCase().replace(/[-_ ]/g, "")));
-}
-
-function singular(word: string): string {
-  return word.replace(/ies$/, "y").replace(/s$/, "");
+  return KIND_BY_SPELLING.get(word.toLowerCase().replace(/[-_ ]/g, ""));
 }
 
 const FACTORY_TYPE = /^Microsoft\.(?:DataFactory\/factories|Synapse\/workspaces)(?=\/|$)/i;
@@ -39,8 +38,10 @@ const FACTORY_TYPE = /^Microsoft\.(?:DataFactory\/factories|Synapse\/workspaces)
 export function kindOfType(type: unknown): string | undefined {
   if (typeof type !== "string") return undefined;
   if (!FACTORY_TYPE.test(type)) return kindNamed(type);
-  const last = type.split("/").slice(2).at(-1);
-  return last ? kindNamed(last) ?? singular(last) : "factory";
+  const slash = type.lastIndexOf("/");
+  if (slash === type.indexOf("/")) return "factory";
+  const last = type.slice(slash + 1);
+  return kindNamed(last) ?? last.replace(/s$/, "");
 }
 
 const KIND_BY_MEMBER = [

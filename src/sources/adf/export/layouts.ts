@@ -39,7 +39,8 @@ export function chooseExport(top: Folder): Layout | undefined {
 /** The refusal to guess which of several exports is meant. */
 export function severalExports(amount: number, paths: readonly string[]): Refusal {
   return new Refusal(
-    `Found ${amount} exports, and one run reads one factory. Point --source-dir at one of them:` +
+    `Found ${amount} exports, and one run reads one factory. ` +
+      "Point --source-dir at one of them (if they are in a zip, unpack it first):" +
       paths.map((path) => `\n  ${path}`).join(""),
   );
 }
