@@ -158,6 +158,12 @@ Deno.test("several exports are refused with their paths", () => {
   );
 });
 
+Deno.test("a Fabric gallery template keeps its description", () => {
+  const resources = [{ type: "pipelines", description: "Loads sales", ...pipeline("p") }];
+  const [{ json }] = read({ "t.json": { resources } }).definitions;
+  assert.equal(json.properties.description, "Loads sales");
+});
+
 Deno.test("a Fabric workspace is refused by name", () => {
   for (const folder of ["", "Load.DataPipeline/", "workspace/sales/Load.DataPipeline/"]) {
     const files = { [`${folder}pipeline-content.json`]: { properties: { activities: [WAIT] } } };

@@ -141,11 +141,16 @@ function describe(
       const causes = new Set<string>();
       const note = (cause: string): void => void causes.add(cause);
       if (name instanceof Unknown && names.at(-1)?.startsWith("[")) name.causes.forEach(note);
-      const properties = scope.resolve(json.properties ?? {}, loops, note);
+      const properties = scope.resolve(propertiesOf(json), loops, note);
       if (!isSound(properties, MAX_JSON_DEPTH)) throw tooDeep();
       return { properties, causes };
     },
   };
+}
+
+// Fabric writes a pipeline's description beside its properties.
+function propertiesOf({ description, properties }: JsonObject): Json {
+  return description && isObject(properties) ? { description, ...properties } : properties ?? {};
 }
 
 function tooDeep(): Unreadable {
