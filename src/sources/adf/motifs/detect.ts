@@ -110,9 +110,9 @@ export function detectMotifs(
   context: { dataflow(name: string): JsonObject | undefined },
 ): MotifAnnotation[] {
   const types = typesIn(tasks, new Set());
-  const possible = MOTIFS.filter(({ needs }) =>
-    needs.every((oneOf) => oneOf.some((type) => types.has(type)))
-  );
+  const has = (type: string): boolean => types.has(type);
+  const hasOneOf = (choices: string[]): boolean => choices.some(has);
+  const possible = MOTIFS.filter(({ needs }) => needs.every(hasOneOf));
   if (possible.length === 0) return [];
   const pipeline = linkSteps(tasks, (name) => context.dataflow(name));
   return possible.flatMap(({ id, name, replacement, find }) =>

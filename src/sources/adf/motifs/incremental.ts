@@ -51,7 +51,7 @@ function incrementalLoad(copy: Step, pipeline: Pipeline): Match | undefined {
   const marks = feed.filter(isQuery);
   if (marks.length === 0) return undefined;
   if (!marks.some(speaksOfMark) && !isBounded(copy, feed, pipeline)) return undefined;
-  const mover = after(copy).find((step) => canWrite(step) && movesMark(step, copy, feed, pipeline));
+  const mover = findMover(copy, feed, pipeline);
   return mover && {
     members: [...feed, copy, mover],
     notes: [
@@ -91,22 +91,20 @@ function canWrite(step: Step): boolean {
 }
 
 // It says so, rewrites the table that the mark came from, or is handed the Copy's upper bound.
-function movesMark(step: Step, copy: Step, feed: Step[], pipeline: Pipeline): boolean {
-  const isMarkTable = (identity: string | null): boolean =>
-    identity !== null &&
-    feed.some(({ node }) => node.data_reads.some((read) => read.identity === identity));
-  // An upper bound that no Lookup gives is the clock, read into a variable.
-  const clocks = trace(
-    selectionOf(copy),
-    copy,
-    pipeline,
-    (one) => CLOCK.test(textIn(carried(one))),
-  );
+function findMover(copy: Step, feed: Step[], pipeline: Pipeline): Step | undefined {
+  const selection = selectionOf(copy);
+  const endsNow = CLOCK.test(textIn(selection));
+  const clocks = trace(selection, copy, pipeline, (step) => CLOCK.test(textIn(carried(step))));
+  const bounds = new Set([...feed, ...clocks]);
   const isBound = (given: Step): boolean =>
-    feed.includes(given) || clocks.includes(given) ||
-    (isQuery(given) && /\bmax\s*\(/i.test(textIn(given.settings)));
-  return speaksOfMark(step) ||
-    step.node.data_writes.some(({ identity }) => isMarkTable(identity)) ||
+    bounds.has(given) || (isQuery(given) && /\bmax\s*\(/i.test(textIn(given.settings)));
+  const markTables = new Set(
+    feed.flatMap(({ node }) => node.data_reads.flatMap(({ identity }) => identity ?? [])),
+  );
+  return after(copy).filter(canWrite).find((step) =>
+    speaksOfMark(step) ||
+    step.node.data_writes.some(({ identity }) => identity !== null && markTables.has(identity)) ||
     trace(step.settings, step, pipeline).some(isBound) ||
-    (CLOCK.test(textIn(step.settings)) && CLOCK.test(textIn(selectionOf(copy))));
+    (endsNow && CLOCK.test(textIn(step.settings)))
+  );
 }
