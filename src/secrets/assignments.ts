@@ -36,12 +36,17 @@ const NAMED: Form[] = [
     rule: "name",
     lead: /: ?[\w[\]| .]{1,40} = | (?:as )?n?(?:var)?char ?\(\w+\) ?= ?| as string ?\(/iy,
   },
-  { rule: "name", lead: /(?:\\*["'])?[ \t]*:(?![=:]|\/\/)\s*(?:\((?=["']))?/y, unquoted: labelled },
+  {
+    rule: "name",
+    lead: /(?:\\*["'][ \t]*:\s*|[ \t]*:(?![=:]|\/\/)[ \t]*)(?:\((?=["']))?/y,
+    unquoted: labelled,
+  },
   {
     rule: "name",
     before: /(?<!secrets\.)\b(?:option|config|set|setdefault|get|getenv)\(\s*["']$/,
     lead: /["'],\s*(?:default\w* ?= ?)?/y,
   },
+  { rule: "name", lead: /(?<=^(?:spark|fs)\.\S{1,200}) +/my, unquoted: word },
   { rule: "name", before: /<$/, lead: /(?: [^<>]{0,200})?>/y, unquoted: element },
   { rule: "argument", before: /(?:^|[\s"'])--?$/, lead: /[ \t]+(?![-=\s])/y, unquoted: argument },
   { rule: "argument", before: /["']--?$/, lead: /\\*["'],\s*(?!\\*["']--)/y },
@@ -126,7 +131,7 @@ function readUnquoted(lead: Lead, secrecy: Secrecy, reader: Reader): Span | unde
 /** Whether a quoted value only splices in a variable: `'" + x + "'`, `f"Bearer {x}"`. */
 function isCode(text: string, { start, end }: Span): boolean {
   const value = text.slice(start, end);
-  if (SPLICED.test(value)) return true;
+  if (SPLICED.test(value) || text.startsWith(".join(", end + 1)) return true;
   return /^(?:\w+ )?\{[^{}]*\}$/.test(value) &&
     /\bf["']+$/i.test(text.slice(Math.max(0, start - 5), start));
 }

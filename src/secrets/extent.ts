@@ -53,14 +53,16 @@ export function bracedEnd(text: string, start: number): number {
   return at < 0 ? text.length : at + 1;
 }
 
+const ESCAPED_LINE_END = String.raw`(?:\\r)?\\n(?=[\w-]{1,80}[:=]|["'\s]|$)`;
 // A quote ends an unquoted value only where it could close the string around it.
-const OUTER_END = String.raw`\\{0,7}(?:"""|'''|["'])(?=[\s,;:.)\]}+>]|$)|\\[rn]|[\r\n]|$`;
+const OUTER_END = String
+  .raw`\\{0,7}(?:"""|'''|["'])(?=[\s,;:.)\]}+>]|$)|${ESCAPED_LINE_END}|[\r\n]|$`;
 
 /** What ends an unquoted value, by the kind of text that it is in. */
 export const STOPS = {
   connectionString: new RegExp(`;|${OUTER_END}`, "g"),
   query: new RegExp(String.raw`[&\s]|${OUTER_END}`, "g"),
-  word: new RegExp(String.raw`[\s;]|[&,](?=[\w.-]{1,80}=)|${OUTER_END}`, "g"),
+  word: new RegExp(String.raw`[\s;]|,\s|[&,](?=[\w.-]{1,80}=)|${OUTER_END}`, "g"),
   header: new RegExp(OUTER_END, "g"),
   element: /<\/|$/g,
 };

@@ -80,7 +80,7 @@ export function createScanner(): Scanner {
       !isWrapper(object);
     for (const key in object) {
       const value = object[key];
-      if (key === "value" || key === "defaultValue" || key === "content") {
+      if (key === "value" || key === "defaultValue" || key === "content" || key === "Value") {
         visit(value, key, placeOfValue(object, place));
       } else if (hidesAll) visit(value, key, place);
       else if (key !== "columnMappings" || typeof value !== "string" || /[=/]/.test(value)) {
@@ -112,7 +112,7 @@ function isSighting({ rule, suppliers }: MaskedText): boolean {
 /** Whether an object wraps or refers to a value, so that its other keys are not data. */
 function isWrapper(object: JsonObject): boolean {
   return typeof object.type === "string" &&
-    (/^(?:Expression|AzureKeyVaultSecret|\w+Reference)$/.test(object.type) ||
+    (/^(?:Expression|String|Object|Array|AzureKeyVaultSecret|\w+Reference)$/i.test(object.type) ||
       isDeclaredSecure(object));
 }
 

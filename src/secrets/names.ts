@@ -43,7 +43,7 @@ const NAMES: [words: RegExp, secrecy: Secrecy][] = [
   [/\b(?:partition|row|checkpoint|point|foreign|surrogate|business|hash|public) ?key$/, "none"],
   [new RegExp(`(?:\\b|aws|azure|secret|service|storage|shared|open)${KEY_OWNER} ?key$`), "secret"],
   [/(?:secret|token|credentials?|authorization|access ?signature|embedded ?cert)$/, "secret"],
-  [/\b(?:sas|pfx|pw|creds?|auth headers|cookie)$/, "secret"],
+  [/\b(?:sas|pfx|pw|creds?|auth headers|cookie|(?:git ?hub|dev ?ops|databricks) pat)$/, "secret"],
   [/(?:^|\b(?:db|sql|user|admin|s?ftp|smtp|ssh|proxy|login) ?)pass$/, "secret"],
   [/key$|\b(?:pass|auth|sig|signature|pat)$|secret|token/, "possible"],
 ];

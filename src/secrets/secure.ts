@@ -1,7 +1,7 @@
 // A value that is declared secure shows nothing but its address, so that its store can be proven.
 
 import { bracedEnd, quotedAt } from "./extent.ts";
-import { HOLE, isStandIn, matchAt, type Span } from "./values.ts";
+import { HOLE, isAbsent, matchAt, type Span } from "./values.ts";
 
 const ADDRESS_KEY =
   /^(?:server|data ?source|addr(?:ess)?|network address|host(?:name)?|port|database(?:name)?|db|initial catalog|instance(?:name)?|sid|service ?name|account ?name|(?:account|blob|file|table|queue|dfs)?endpoint|endpointsuffix|defaultendpointsprotocol)$/i;
@@ -16,7 +16,7 @@ const KEY = /\s*([A-Za-z][A-Za-z _.]{0,40}?) *= */y;
 
 /** What must be hidden of a secure value. */
 export function secureSpans(text: string): Span[] {
-  if (isStandIn(text)) return [];
+  if (isAbsent(text)) return [];
   const url = URL_START.exec(text);
   if (url) return urlSpans(text, url);
   const { spans, hasAddress } = pairSpans(text, 0, ";");
@@ -24,7 +24,9 @@ export function secureSpans(text: string): Span[] {
 }
 
 function urlSpans(text: string, [origin, scheme, user]: RegExpExecArray): Span[] {
-  const userInfo = user ? [{ start: scheme.length, end: scheme.length + user.length }] : [];
+  // What stands before the `@` of an Azure storage URL is its container.
+  const isLogin = user && !/^(?:abfs|wasb)s?:\/\/[\w-]+@/i.test(origin);
+  const userInfo = isLogin ? [{ start: scheme.length, end: scheme.length + user.length }] : [];
   const isWeb = /^http/i.test(scheme);
   const end = origin.length +
     (isWeb ? 0 : matchAt(DATABASE_PATH, text, origin.length)?.[0].length ?? 0);
@@ -56,7 +58,7 @@ function pairSpans(
           end: start + span.end,
         })),
       );
-    } else if (!isStandIn(value)) spans.push({ start, end });
+    } else if (!isAbsent(value)) spans.push({ start, end });
     at = end + 1;
   }
   return { spans, hasAddress };
@@ -65,5 +67,5 @@ function pairSpans(
 function addressSpans(value: string): Span[] {
   const url = URL_START.exec(value);
   if (url?.[2] === undefined && url) return [{ start: url[0].length + 1, end: value.length }];
-  return PLAIN_ADDRESS.test(value) || isStandIn(value) ? [] : [{ start: 0, end: value.length }];
+  return PLAIN_ADDRESS.test(value) || isAbsent(value) ? [] : [{ start: 0, end: value.length }];
 }

@@ -38,11 +38,19 @@ export function assigned(lead: Lead): Span | undefined {
   const inSql = /\b(?:where|and|or|on|when|set|select) {1,9}[@[]?$/i.test(before);
   const isConnection = !inSql && (followsConnectionKey(before) || OPENS_CONNECTION.test(ahead));
   const isSpaced = text[end - 1] !== "=" || /[\s=]/.test(text[end - 2]);
-  if (!isConnection && (isSpaced || /^\(\s*\w+ ?=/.test(ahead))) return undefined;
+  if (!isConnection && isSpaced) return !inSql && isSetting(ahead) ? word(lead) : undefined;
+  const isPartitionFolder = /\w\/$/.test(before) && /^[\w-]*\//.test(ahead);
+  if (isPartitionFolder || /^\(\s*\w+ ?=/.test(ahead)) return undefined;
   if (text[end] === "{") return { start: end, end: bracedEnd(text, end) };
   if (isConnection) return bareAt(text, end, STOPS.connectionString);
   if (/[?&]$/.test(before)) return bareAt(text, end, STOPS.query);
   return namesVariable(lead, before, inSql) ? undefined : word(lead);
+}
+
+/** Whether what follows `name = ` is a lone word that is more like a password than a variable. */
+function isSetting(ahead: string): boolean {
+  const value = /^[A-Za-z][A-Za-z\d!#$%*@]*(?=;?(?:\r?\n|$))/.exec(ahead)?.[0] ?? "";
+  return value.length >= 6 && /[^A-Za-z]/.test(value);
 }
 
 function followsConnectionKey(before: string): boolean {
@@ -69,14 +77,16 @@ const KEYWORD =
 export function labelled(lead: Lead): Span | undefined {
   const { text, name, start, end } = lead;
   const separator = text.slice(start + name.length, end);
-  if (separator.includes("\n") || /[[{(]/.test(text[end] ?? "[")) return undefined;
+  if (/[[{(\r\n]/.test(text[end] ?? "[")) return undefined;
   if (/["']/.test(separator)) {
     const number = matchAt(/\d{4}\d*/y, text, end);
     return number ? { start: end, end: end + number[0].length } : undefined;
   }
   if (
     /(?:authorization|cookie)$/i.test(name) &&
-    /^(?:bearer|basic|token|shared\w+) |^\w+=/i.test(text.slice(end, end + 30))
+    /^(?:bearer|basic|token|ntlm|digest|negotiate|shared\w+) |^\w+=/i.test(
+      text.slice(end, end + 30),
+    )
   ) {
     return bareAt(text, end, STOPS.header);
   }
@@ -86,7 +96,7 @@ export function labelled(lead: Lead): Span | undefined {
     KEYWORD.test(value) ||
     (separator === ":" && /[:/]/.test(text[start - 1] ?? "") && text[start - 2] !== " ")
   ) return undefined;
-  const isAlone = bareAt(ahead, 0, STOPS.header).end === value.length && !/[,.)\]]$/.test(value);
+  const isAlone = bareAt(ahead, 0, STOPS.header).end === value.length && !/[.)\]]$/.test(value);
   const isUnlikeProse = separator === ":" || value.includes(HOLE) ||
     (/[\d!#$%*]/.test(value) && value.length >= 6);
   return isAlone || isUnlikeProse ? word(lead) : undefined;

@@ -16,22 +16,30 @@ export interface Hit extends Span {
 /** Stands for a run-time part in the text that an expression builds. */
 export const HOLE = "\uE000";
 
+const BRACED_GAP = String.raw`\{\{[^{}]*\}\}|[$@]\{[^{}]*\}|#\{[^{}]*\}#?|\$\([^()]*\)`;
+
 /** What templates, shells and release tools fill in later. */
 export const PLACEHOLDER = [
-  String.raw`\{\{[^{}]*\}\}|[$@]\{[^{}]*\}|#\{[^{}]*\}#?|\$\([^()]*\)|__[A-Za-z][\w.]{0,80}__`,
-  String.raw`<[A-Za-z][A-Za-z _-]*>|%[A-Z_]+%|%(?:\(\w+\))?s|\$\$?[A-Z_]+|\$env:\w+|\{\d?\}`,
+  BRACED_GAP,
+  String.raw`__[A-Za-z][\w.]{0,80}__|<[A-Za-z][A-Za-z _-]*>|%[A-Z_]+%|%(?:\(\w+\))?s`,
+  String.raw`\$\$?[A-Z_]+|\$env:\w+|\{\d?\}`,
 ].join("|");
 
-const STAND_IN = new RegExp(
-  String.raw`^(?:${PLACEHOLDER}|\*+|[Tt]rue|[Ff]alse|null|NULL|None|[-=|]:[\w-]*:secure[Ss]tring)$`,
-);
+const ABSENT = new RegExp(String.raw`^(?:\s*|\*+|${BRACED_GAP}|[-=|]:[\w-]*:secure[Ss]tring)$`);
 const VAULT_REFERENCE =
   /^(?:@Microsoft\.KeyVault\(|https:\/\/[\w-]+\.vault\.[a-z.]+\/secrets\/|arn:aws:secretsmanager:)/i;
+const FLAG = /^(?:[Tt]rue|[Ff]alse|null|NULL|None|[YN01])$/;
+const ONLY_GAPS = new RegExp(`^(?:(?:${PLACEHOLDER})[ :/._-]?){1,9}$`);
 const NAMED_GAP = /^(?:\{([A-Za-z_.]+)\}|\$([A-Za-z_]+))$/;
 
-/** Whether a value is empty, a placeholder, a vault reference or what an export leaves behind. */
+/** Whether a value is surely no secret: empty, starred out, `${left for later}` or in a vault. */
+export function isAbsent(value: string): boolean {
+  return ABSENT.test(value) || VAULT_REFERENCE.test(value);
+}
+
+/** Whether a value is absent, a flag such as `true`, or a placeholder of any kind. */
 export function isStandIn(value: string): boolean {
-  if (value.trim() === "" || STAND_IN.test(value) || VAULT_REFERENCE.test(value)) return true;
+  if (isAbsent(value) || FLAG.test(value) || ONLY_GAPS.test(value)) return true;
   const gap = NAMED_GAP.exec(value);
   return gap !== null && isSecretName(gap[1] ?? gap[2]);
 }
@@ -45,7 +53,7 @@ export function looksRandom(value: string): boolean {
   return sample.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)!.length >= sample.length * 0.3;
 }
 
-const SCHEME = /^(?:Bearer|Basic|Token|Digest|Negotiate|SharedAccessSignature)(?: +|$)/i;
+const SCHEME = /^(?:Bearer|Basic|Token|NTLM|Digest|Negotiate|SharedAccessSignature)(?: +|$)/i;
 
 /** The secret part of a value under a name: all but its quotes and a scheme such as `Bearer`. */
 export function secretPart(text: string, { start, end }: Span, secrecy: Secrecy): Span | undefined {

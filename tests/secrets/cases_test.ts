@@ -38,3 +38,12 @@ Deno.test("maskJson copies only what changes, and says where and by which rule",
 });
 
 Deno.test("an empty secure value stays empty", () => assert.equal(maskSecureValue(""), ""));
+
+Deno.test("long and deeply nested text overflows nothing", () => {
+  const secret = "'password=FAKE'";
+  for (
+    const text of [`@${"concat(".repeat(1e5)}${secret}${")".repeat(1e5)}`, "pwd=FAKE ".repeat(3e4)]
+  ) {
+    assert.equal(maskText(text), text.replaceAll("FAKE", "<masked>"));
+  }
+});

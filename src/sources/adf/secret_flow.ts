@@ -146,7 +146,7 @@ export function traceFlow(definitions: readonly Definition[]): Flow {
     } else {
       for (const key in value) {
         if (SUPPLYING_KEYS.has(key)) inspect(value, key, definition);
-        visit(value[key], key, definition);
+        if (typeof value[key] === "object") visit(value[key], key, definition);
       }
     }
     path.pop();
@@ -155,12 +155,11 @@ export function traceFlow(definitions: readonly Definition[]): Flow {
   for (const definition of definitions) {
     const { kind, name, json } = definition;
     const [properties, at] = propertiesOf(definition);
-    const { parameters, variables, globalParameters } = properties;
-    give(scopeOf(kind, name), definition, parameters, [...at, "parameters"], "defaultValue");
-    give(scopeOf("variable", name), definition, variables, [...at, "variables"], "defaultValue");
-    if (kind === "factory") {
-      give(GLOBAL, definition, globalParameters, [...at, "globalParameters"], "value");
-    }
+    const declare = (scope: string, key: string, inner: string): void =>
+      give(scope, definition, properties[key], [...at, key], inner);
+    if (properties.parameters) declare(scopeOf(kind, name), "parameters", "defaultValue");
+    if (properties.variables) declare(scopeOf("variable", name), "variables", "defaultValue");
+    if (kind === "factory") declare(GLOBAL, "globalParameters", "value");
     if (kind === "globalParameter") give(GLOBAL, definition, properties, at, "value");
     for (const key in json) visit(json[key], key, definition);
   }
