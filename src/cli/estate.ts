@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { jsonChunks } from "../base/large_json.ts";
+import type { WaveOptions } from "../estate/waves/plan.ts";
 import { examples, jsonOption, outputDirOption } from "./options.ts";
 import { printLines, write } from "./terminal.ts";
 
@@ -62,9 +63,13 @@ export function addEstateCommands(program: Command): void {
       new Option("--max-unit <pipelines>", "split a group larger than this (default: 25)")
         .argParser(positiveInteger),
     )
-    .addHelpText("after", examples("waves", "waves --max-unit 10 --json"))
-    .action(async ({ outputDir, json, all, maxUnit }: Options & { maxUnit?: number }) => {
-      const plan = (await import("../commands/waves.ts")).waves({ outputDir, maxUnit });
+    .option("--ignore <table-or-path...>", "data that orders nothing, such as run logs; globs work")
+    .addHelpText(
+      "after",
+      examples("waves", "waves --max-unit 10 --json", "waves --ignore 'etl.log_*'"),
+    )
+    .action(async ({ outputDir, json, all, maxUnit, ignore }: Options & WaveOptions) => {
+      const plan = (await import("../commands/waves.ts")).waves({ outputDir, maxUnit, ignore });
       if (json) return write(jsonChunks(plan));
       return printLines((await import("./text/waves.ts")).wavesText(plan, all));
     });

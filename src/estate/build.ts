@@ -1,5 +1,7 @@
 import { type DataAsset, describeAsset, proofOf } from "../asset/asset.ts";
+import { readPattern } from "../asset/containment.ts";
 import { storeUri } from "../asset/store.ts";
+import { render } from "../asset/template.ts";
 import { compareText } from "../base/names.ts";
 import type { GraphNode, SourceGraph } from "../graph/model.ts";
 import { triggersOf, walk } from "../graph/walk.ts";
@@ -63,6 +65,14 @@ export function isData({ asset_type }: DataAsset): boolean {
   return asset_type !== "value";
 }
 
+/** An asset for people to read, with `**` where a wildcard reaches into subfolders. */
+export function assetName(asset: DataAsset): string {
+  const { store, path } = asset.properties ?? {};
+  const pattern = asset.identity === null && path?.recursive && readPattern(path);
+  const uri = pattern ? storeUri(store) : undefined;
+  return pattern && uri ? `${uri}/${render(pattern)}` : describeAsset(asset);
+}
+
 /** Whether the export says that a trigger does not fire. */
 export function isStopped({ state = "" }: { state?: string } = {}): boolean {
   return /^(stopped|disabled|paused)$/i.test(state);
@@ -76,7 +86,7 @@ function add(hubs: Hubs, asset: DataAsset, access: Access): void {
   const proof = proofOf(asset);
   const isNamed = identity !== null || signature !== "" || path || table !== undefined;
   if (!proof || !isNamed || !isData(asset)) return;
-  const name = describeAsset(asset);
+  const name = assetName(asset);
   const key = JSON.stringify([asset_type, name, proof, signature, storeUri(store), path]);
   const known = hubs.get(key);
   if (known) known.hub.accesses.push(access);

@@ -1,5 +1,6 @@
-import { type DataAsset, describeAsset, type Proof, proofOf } from "../asset/asset.ts";
+import { type DataAsset, type Proof, proofOf } from "../asset/asset.ts";
 import type { Reason } from "../asset/reason.ts";
+import { storeUri } from "../asset/store.ts";
 import type { Json } from "../base/json.ts";
 import type {
   GraphNode,
@@ -11,7 +12,7 @@ import type {
   Strategy,
 } from "../graph/model.ts";
 import { branchesOf, triggersOf, walk } from "../graph/walk.ts";
-import { activeTasks, isData, isStopped } from "./build.ts";
+import { activeTasks, assetName, isData, isStopped } from "./build.ts";
 import { distinctBy } from "./collections.ts";
 import { controlLink } from "./links.ts";
 import type { Estate, Link, LinkKind } from "./model.ts";
@@ -93,6 +94,8 @@ export interface TaskSummary {
 export interface AssetUse {
   /** Its identity, else as much as is known. */
   asset: string;
+  /** The address of its store, with which `asset` starts, if that is proven. */
+  store?: string;
   /** How much is proven. */
   proof: Proof;
   /** Why it has no identity. */
@@ -137,7 +140,7 @@ export function describePipeline(estate: Estate, graph: SourceGraph): PipelineSu
 function summariseTrigger(
   { kind, expression, timezone, extensions }: ScheduleSpec,
 ): TriggerSummary {
-  const watches = extensions?.watches?.map(describeAsset) ?? [];
+  const watches = extensions?.watches?.map(assetName) ?? [];
   const stopped = isStopped(extensions);
   return { name: extensions?.name, kind, expression, timezone, stopped, watches };
 }
@@ -171,16 +174,15 @@ function usesOf(
 ): AssetUse[] {
   const uses = tasks.flatMap((node) =>
     assetsOf(node).filter(isData).flatMap((asset) => {
-      const [proof, reason] = [proofOf(asset), asset.properties?.reason];
-      return proof ? { asset: describeAsset(asset), proof, reason, task: node.task_key } : [];
+      const { reason, store } = asset.properties ?? {};
+      const proof = proofOf(asset);
+      if (!proof) return [];
+      const use = { asset: assetName(asset), store: storeUri(store), proof, reason };
+      return { use, task: node.task_key };
     })
   );
-  return [...Map.groupBy(uses, ({ asset, reason }) => `${reason} ${asset}`).values()].map(
-    (same) => {
-      const [{ asset, proof, reason }] = same;
-      return { asset, proof, reason, tasks: [...new Set(same.map(({ task }) => task))] };
-    },
-  );
+  return [...Map.groupBy(uses, ({ use }) => `${use.reason} ${use.asset}`).values()]
+    .map((same) => ({ ...same[0].use, tasks: [...new Set(same.map(({ task }) => task))] }));
 }
 
 function neighbours(estate: Estate, name: string, direction: Direction): Neighbour[] {

@@ -14,8 +14,6 @@ export interface Selector {
   downstream: number;
 }
 
-const ASSET_PREFIX = "asset:";
-
 /** Reads `x`, `+x`, `x+`, `2+x+1` or a glob. Throws a `Refusal` when it names nothing. */
 export function parseSelector(estate: Estate, text: string): Selector {
   // A name may itself look like a selector, so the reading that takes the most of it comes first.
@@ -28,24 +26,25 @@ export function parseSelector(estate: Estate, text: string): Selector {
       downstream: hops(tail),
     }))
   );
-  const assets = [...new Set([...estate.writes, ...estate.reads].map(({ asset }) => asset))].sort();
   for (const { name, ...reach } of readings) {
     const pipelines = matching(estate.pipelines, name, [equals, matchesGlob]);
     if (pipelines.length > 0) return { pipelines, assets: [], ...reach };
   }
+  const known = assetsOf(estate);
   for (const { name, ...reach } of readings) {
-    const wanted = name.startsWith(ASSET_PREFIX) ? name.slice(ASSET_PREFIX.length) : name;
-    const named = matching(assets, wanted, [equals, holdsPart]);
-    if (named.length > 0) return { pipelines: [], assets: named, ...reach };
+    const assets = matchingAssets(known, name);
+    if (assets.length > 0) return { pipelines: [], assets, ...reach };
   }
   const { name } = readings[readings.length - 1];
-  const known = new Set([
-    ...estate.pipelines,
-    ...assets.map((asset) => asset.split("/").at(-1) ?? ""),
-  ]);
-  throw new Refusal(
-    `No pipeline, table or path matches ${JSON.stringify(name)}.${didYouMean(name, known)}`,
-  );
+  throw noMatch("pipeline, table or path", name, [...estate.pipelines, ...known.map(shortName)]);
+}
+
+/** The tables and paths that a name or glob stands for. Throws a `Refusal` when there are none. */
+export function assetsNamed(estate: Estate, name: string): string[] {
+  const known = assetsOf(estate);
+  const assets = matchingAssets(known, name);
+  if (assets.length === 0) throw noMatch("table or path", name, known.map(shortName));
+  return assets;
 }
 
 /** The pipeline of a name, in any letter case. Throws a `Refusal` that suggests near names. */
@@ -53,6 +52,24 @@ export function pipelineNamed(pipelines: readonly string[], name: string): strin
   const found = matching(pipelines, name, [equals]);
   if (found.length === 1) return found[0];
   throw new Refusal(`No pipeline is named ${JSON.stringify(name)}.${didYouMean(name, pipelines)}`);
+}
+
+function noMatch(what: string, name: string, known: readonly string[]): Refusal {
+  return new Refusal(
+    `No ${what} matches ${JSON.stringify(name)}.${didYouMean(name, new Set(known))}`,
+  );
+}
+
+function assetsOf({ writes, reads }: Estate): string[] {
+  return [...new Set([...writes, ...reads].map(({ asset }) => asset))].sort();
+}
+
+function shortName(asset: string): string {
+  return asset.slice(asset.lastIndexOf("/") + 1);
+}
+
+function matchingAssets(assets: readonly string[], name: string): string[] {
+  return matching(assets, name.replace(/^asset:/, ""), [equals, holdsPart]);
 }
 
 function hops(operator: string): number {

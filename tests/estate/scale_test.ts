@@ -14,7 +14,10 @@ import { calls, file, graphs, numbered, reads, task, writes } from "./graphs.ts"
 const SIZE = 10_000;
 
 const SHAPES = {
-  "one table that all write and read": { units: 1, tasksOf: () => [writes("log"), reads("log")] },
+  "one table that all write and read": {
+    units: SIZE,
+    tasksOf: () => [writes("log"), reads("log")],
+  },
   "one table that half write and half read": {
     units: SIZE,
     tasksOf: (n) => [n % 2 === 0 ? writes("log") : reads("log")],

@@ -49,23 +49,41 @@ Deno.test("a large group is split at its sub-orchestrators, and a flat one into 
   const nested = estate(
     Object.fromEntries(Object.entries(tree).map(([name, to]) => [name, to.map(calls)])),
   );
-  assert.equal(planWaves(nested, 7).waves.length, 1);
-  assert.deepEqual(outline(planWaves(nested, 6)), [["a a1 a2", "b b1"], ["top z"]]);
+  assert.equal(planWaves(nested, { maxUnit: 7 }).waves.length, 1);
+  assert.deepEqual(outline(planWaves(nested, { maxUnit: 6 })), [["a a1 a2", "b b1"], ["top z"]]);
   const flat = estate({
     ...numbered(5, () => []),
     top: [0, 1, 2, 3, 4].map((n) => calls(`p${n}`)),
   });
-  assert.deepEqual(outline(planWaves(flat, 4)), [["p0 p1 p2"], ["p3 p4 top"]]);
+  assert.deepEqual(outline(planWaves(flat, { maxUnit: 4 })), [["p0 p1 p2 p3"], ["p4 top"]]);
 });
 
 Deno.test("groups that hand data round are merged, and name the data", () => {
   const plan = planWaves(estate({ a: [writes("x"), reads("y")], b: [writes("y"), reads("x")] }));
-  const [{ role, pipelines, cycle_via }] = plan.waves[0].units;
-  assert.deepEqual([role, pipelines, cycle_via.length], ["cycle", ["a", "b"], 2]);
+  assert.deepEqual(outline(plan), [["a b"]]);
+  const via = ["mssql://sql.example/dw/x", "mssql://sql.example/dw/y"];
+  assert.deepEqual(plan.waves[0].cycles, [{ units: ["1.1"], via }]);
+});
+
+Deno.test("a cycle of calls stays one unit, whatever the limit", () => {
+  const ring = estate(numbered(3, (n) => [calls(`p${(n + 1) % 3}`)]));
+  assert.deepEqual(outline(planWaves(ring, { maxUnit: 1 })), [["p0 p1 p2"]]);
+});
+
+Deno.test("a log that all keep holds their units in one wave, unless it is ignored", () => {
+  const chain = (n) => [reads("etl.log", `t${n}`), writes("etl.log", `t${n + 1}`)];
+  const logged = estate(numbered(3, chain));
+  const plan = planWaves(logged);
+  assert.deepEqual(outline(plan), [["p0", "p1", "p2"]]);
+  const [{ units, via }] = plan.waves[0].cycles;
+  assert.deepEqual([units, via[0]], [["1.1", "1.2", "1.3"], "mssql://sql.example/dw/etl.log"]);
+  const freed = planWaves(logged, { ignore: ["etl.l*"] });
+  assert.deepEqual([outline(freed), freed.ignored], [[["p0"], ["p1"], ["p2"]], [via[0]]]);
+  assert.throws(() => planWaves(logged, { ignore: ["etl.lag"] }), /Did you mean "etl.log"/);
 });
 
 Deno.test("a caller that feeds what it calls moves first, and the call is listed", () => {
-  const plan = planWaves(estate({ a: [writes("t"), calls("b")], b: [reads("t")] }), 1);
+  const plan = planWaves(estate({ a: [writes("t"), calls("b")], b: [reads("t")] }), { maxUnit: 1 });
   assert.deepEqual(outline(plan), [["a"], ["b"]]);
   assert.deepEqual(plan.early_callers.map(({ via }) => via), ["run b"]);
 });
@@ -79,67 +97,72 @@ Deno.test("a likely link orders nothing, and is listed if it would", () => {
   assert.deepEqual(planWaves(estate(ordered)).likely_links, []);
 });
 
-/** Checks a claim on the plans of random estates, given each pipeline's wave and unit. */
+/** Checks a claim on the plans of random estates. A move is a unit, or the units of one cycle. */
 function forEveryPlan(claim) {
   fc.assert(
     fc.property(anyEstate, fc.constantFrom(1, 2, 3, 5, 25), (any, maxUnit) => {
-      const plan = planWaves(any, maxUnit);
-      const units = plan.waves.flatMap(({ units }, index) =>
-        units.map((unit) => ({ ...unit, wave: index + 1 }))
-      );
-      const shared = { wave: 0, pipelines: plan.shared };
-      const unitOf = (name) => [shared, ...units].find(({ pipelines }) => pipelines.includes(name));
-      claim({ any, plan, units, unitOf, links: linkTriples(any) });
+      const plan = planWaves(any, { maxUnit });
+      const moves = plan.waves.flatMap(({ units, cycles }, index) => {
+        const cycleOf = ({ id }) => cycles.find((cycle) => cycle.units.includes(id)) ?? id;
+        return [...Map.groupBy(units, cycleOf).values()].map((units) => ({
+          units,
+          wave: index + 1,
+        }));
+      });
+      const all = [{ wave: 0, units: [{ pipelines: plan.shared }] }, ...moves];
+      const moveOf = (name) =>
+        all.find(({ units }) => units.some((unit) => unit.pipelines.includes(name)));
+      claim({ any, maxUnit, plan, moves, moveOf, links: linkTriples(any) });
     }),
     { seed: 4, numRuns: 400 },
   );
 }
 
 Deno.test("every pipeline appears once, and no wave needs a later one", () => {
-  forEveryPlan(({ any, plan, units, unitOf, links }) => {
-    assert.deepEqual(
-      [...plan.shared, ...units.flatMap(({ pipelines }) => pipelines)].sort(),
-      any.pipelines,
-    );
+  forEveryPlan(({ any, plan, moves, moveOf, links }) => {
+    const planned = moves.flatMap(({ units }) => units.flatMap(({ pipelines }) => pipelines));
+    assert.deepEqual([...plan.shared, ...planned].sort(), any.pipelines);
     for (const [from, to, kind] of links) {
-      if (kind === "call" || !isProven(kind) || unitOf(from) === unitOf(to)) continue;
-      assert.ok(unitOf(from).wave < unitOf(to).wave, `${to} needs ${from}`);
+      if (kind === "call" || !isProven(kind) || moveOf(from) === moveOf(to)) continue;
+      assert.ok(moveOf(from).wave < moveOf(to).wave, `${to} needs ${from}`);
     }
   });
 });
 
-Deno.test("a unit waits for a reason in the wave before, and only a cycle passes the limit", () => {
-  forEveryPlan(({ plan, units, links }) => {
+Deno.test("a move waits for a reason in the wave before, and only a cycle passes the limit", () => {
+  forEveryPlan(({ maxUnit, moves, links }) => {
     const proven = links.filter(([, , kind]) => isProven(kind));
-    for (const { wave, waits_for, pipelines } of units) {
-      assert.equal(parseInt(waits_for[0]?.unit ?? "0"), wave - 1);
-      if (pipelines.length <= plan.max_unit) continue;
-      for (const name of pipelines) {
-        assert.ok(closure(proven, name).isSupersetOf(new Set(pipelines)));
+    for (const { wave, units } of moves) {
+      const awaited = units.flatMap(({ waits_for }) => waits_for.map(({ unit }) => parseInt(unit)));
+      assert.equal(Math.max(0, ...awaited), wave - 1);
+      for (const { pipelines } of units.filter((unit) => unit.pipelines.length > maxUnit)) {
+        for (const name of pipelines) {
+          assert.ok(closure(proven, name).isSupersetOf(new Set(pipelines)));
+        }
       }
     }
   });
 });
 
 Deno.test("a caller moves after what it calls unless a cycle forbids it, and then it is listed", () => {
-  forEveryPlan(({ plan, unitOf, links }) => {
+  forEveryPlan(({ plan, moveOf, links }) => {
     const between = links.filter(([, , kind]) => isProven(kind))
-      .map(([from, to, kind]) => (kind === "call" ? [to, from] : [from, to]).map(unitOf));
+      .map(([from, to, kind]) => (kind === "call" ? [to, from] : [from, to]).map(moveOf));
     const early = links.filter(([from, to, kind]) =>
-      kind === "call" && unitOf(from).wave < unitOf(to).wave
+      kind === "call" && moveOf(from).wave < moveOf(to).wave
     );
     assert.equal(plan.early_callers.length, early.length);
     for (const [from, to, kind] of links) {
-      if (kind !== "call" || unitOf(from).wave > unitOf(to).wave) continue;
-      assert.ok(closure(between, unitOf(from)).has(unitOf(to)), `${from} could follow ${to}`);
+      if (kind !== "call" || moveOf(from).wave > moveOf(to).wave) continue;
+      assert.ok(closure(between, moveOf(from)).has(moveOf(to)), `${from} could follow ${to}`);
     }
   });
 });
 
 Deno.test("a likely link is listed for every reader that one would move", () => {
-  forEveryPlan(({ plan, unitOf, links }) => {
+  forEveryPlan(({ plan, moveOf, links }) => {
     const against = links.filter(([from, to, kind]) =>
-      !isProven(kind) && unitOf(from) !== unitOf(to) && unitOf(from).wave >= unitOf(to).wave
+      !isProven(kind) && moveOf(from) !== moveOf(to) && moveOf(from).wave >= moveOf(to).wave
     );
     assert.deepEqual(
       new Set(plan.likely_links.map(({ to_pipeline }) => to_pipeline)),

@@ -93,5 +93,5 @@ export function linkText(
   if (kind === "call") return `${from} calls ${to}`;
   const how = stopped ? " (through a stopped trigger)" : "";
   if (kind === "wait") return `${to} waits for ${from}${how}`;
-  return `${to} reads ${via} from ${from} [${kindText(kind)}]${how}`;
+  return `${from} feeds ${to}${how} [${kindText(kind)}] via ${via}`;
 }

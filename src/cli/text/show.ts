@@ -19,19 +19,21 @@ export function showText(page: PipelinePage, all = false): string[] {
   const { name, file, size, description = "", triggers, callers, tasks, motifs, insight } = page;
   const limit = (usual: number): number => all ? Infinity : usual;
   const uses = (assets: AssetUse[]): string[] =>
-    firstOf(assets, limit(12), (shown) =>
-      table(shown.map(({ asset, proof, reason, tasks }) => [
-        asset,
-        some(tasks, limit(2)) +
-        (proof === "identity" ? "" : `  [${proof}: ${explainReason(reason)}]`),
-      ])));
-  const neighbours = (found: Neighbour[]): string[] =>
-    firstOf(
+    firstOf(assets, limit(12), (shown) => useLines(shown, limit(2)));
+  const neighbours = (found: Neighbour[]): string[] => {
+    const byLink = Map.groupBy(
       found,
-      limit(10),
-      (shown) =>
-        table(shown.map(({ pipeline, kind, via = "" }) => [pipeline, `[${kindText(kind)}]`, via])),
+      ({ kind, via = "its runs" }) => `${via}  [${kindText(kind)}]`,
     );
+    return firstOf(
+      [...byLink],
+      limit(6),
+      (shown) =>
+        shown.flatMap((
+          [link, same],
+        ) => [some(same.map(({ pipeline }) => pipeline), limit(3)), `  via ${link}`]),
+    );
+  };
   const starters = [
     ...triggers.map(triggerText),
     ...callers.map(({ from_pipeline, from_task }) => `called by ${from_pipeline} › ${from_task}`),
@@ -67,6 +69,18 @@ export function showText(page: PipelinePage, all = false): string[] {
       ...page.relationships.flatMap(relationshipLines),
     ]),
   ];
+}
+
+/** Assets under their stores, so that a long address is printed once. */
+function useLines(uses: readonly AssetUse[], tasksShown: number): string[] {
+  return [...Map.groupBy(uses, ({ store }) => store)].flatMap(([store = "", onStore]) => {
+    const rows = table(onStore.map(({ asset, proof, reason, tasks }) => [
+      asset.slice(store.length).replace(/^[/ ]/, "") || (proof === "identity" ? "/" : "?"),
+      some(tasks, tasksShown),
+      proof === "identity" ? "" : `[${proof}: ${explainReason(reason)}]`,
+    ]));
+    return store === "" ? rows : [store, ...indent(rows)];
+  });
 }
 
 function triggerText(

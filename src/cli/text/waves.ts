@@ -1,63 +1,76 @@
 import { count } from "../../base/names.ts";
-import type { Unit, Wave, WavePlan } from "../../estate/waves/plan.ts";
-import { commaLines, firstOf, indent, linkText, section } from "./layout.ts";
+import type { Link } from "../../estate/model.ts";
+import type { Cycle, Unit, Wave, WavePlan } from "../../estate/waves/plan.ts";
+import { commaLines, firstOf, indent, linkText, section, some } from "./layout.ts";
 
-const ROLES: Record<Unit["role"], string> = {
-  entry_point: "entry point",
-  sub_orchestrator: "sub-orchestrator",
-  common_callee: "called from several units",
-  cycle: "merged with those it exchanges data with",
+const TITLES: Record<Unit["role"], (heads: string) => string> = {
+  entry_point: (head) => head,
+  sub_orchestrator: (head) => `${head}, a sub-orchestrator`,
+  common_callee: (head) => `${head}, which several units call`,
+  cycle: (heads) => `A cycle in ${heads}`,
+  part: (heads) => `Part of ${heads}`,
 };
 
 /** A migration plan, wave by wave. */
 export function wavesText(plan: WavePlan, all = false): string[] {
-  const { shared, waves, early_callers, likely_links, max_unit } = plan;
+  const { shared, waves, early_callers, likely_links, ignored } = plan;
   const limit = (usual: number): number => all ? Infinity : usual;
-  const units = waves.flatMap(({ units }) => units);
+  const links = (found: Link[]): string[] =>
+    firstOf(found, limit(15), (shown) => shown.map(linkText));
 
-  const unitLines = (unit: Unit): string[] => {
-    const { id, name, role, part, pipelines, cycle_via = [], waits_for } = unit;
-    const alone = pipelines.length === 1 && pipelines[0] === name;
-    const facts = [
-      ROLES[role],
-      ...part ? [`part ${part.number} of ${part.of}`] : [],
-      ...alone ? [] : [count(pipelines.length, "pipeline")],
-      ...pipelines.length > max_unit ? ["a cycle that cannot be split"] : [],
+  const unitLines = ({ id, heads, role, pipelines, waits_for }: Unit, margin: number): string[] => {
+    const [title, ...body] = [
+      ...pipelines.length === 1 && role !== "common_callee" ? pipelines : [
+        `${TITLES[role](some(heads, 1))}: ${count(pipelines.length, "pipeline")}`,
+        ...commaLines(pipelines),
+      ],
+      ...firstOf(
+        waits_for,
+        limit(3),
+        (waits) => waits.map(({ unit, link }) => `After ${unit}: ${linkText(link)}`),
+      ),
     ];
-    return [
-      `${id}  ${name} (${facts.join(", ")})`,
-      ...indent(indent([
-        ...alone ? [] : commaLines(pipelines),
-        ...firstOf(cycle_via, limit(3), (assets) => assets.map((asset) => `↻ ${asset}`)),
-        ...firstOf(
-          waits_for,
-          limit(3),
-          (waits) => waits.map(({ unit, link }) => `after ${unit}: ${linkText(link)}`),
-        ),
-      ])),
-    ];
+    return [id.padEnd(margin) + title, ...body.map((line) => " ".repeat(margin + 2) + line)];
   };
-  const waveLines = ({ wave, units }: Wave): string[] =>
-    section(`Wave ${wave}: ${sizeText(units)}`, units.flatMap(unitLines));
+  const cycleLines = ({ units, via }: Cycle): string[] => [
+    "",
+    (units.length > 1
+      ? `Units ${units[0]} to ${units.at(-1)} cut over together, as they need each other`
+      : `Unit ${units[0]} is one unit, as its pipelines need each other`) +
+    (via.length > 0 ? " through:" : " through calls or waits."),
+    ...indent(firstOf(via, limit(5), (assets) => assets)),
+  ];
+  const waveLines = ({ wave, units, cycles }: Wave): string[] => {
+    const margin = `${wave}.${units.length}  `.length;
+    return section(`Wave ${wave}: ${sizeText(units)}`, [
+      ...units.flatMap((unit) => unitLines(unit, margin)),
+      ...cycles.flatMap(cycleLines),
+    ]);
+  };
 
+  const hasDataCycle = waves.some(({ cycles }) => cycles.some(({ via }) => via.length > 0));
   return [
-    `${count(waves.length, "wave")}: ${sizeText(units)}` +
+    `${count(waves.length, "wave")}: ${sizeText(waves.flatMap(({ units }) => units))}` +
     (shared.length > 0 ? `, after ${count(shared.length, "shared helper")}.` : "."),
-    "The units of one wave can move in any order. Opaque steps may hide hand-offs: see findings.",
     ...section(
-      "Shared helpers: move these first, and keep both copies to the end",
+      "Shared helpers: move these first, and keep the old copies to the end",
       commaLines(shared),
     ),
     ...waves.flatMap(waveLines),
     ...section(
-      "Callers that move before what they call, because of hand-offs: bridge these calls",
-      firstOf(early_callers, limit(15), (links) => links.map(linkText)),
+      "Callers that hand-offs put before what they call: bridge these calls",
+      links(early_callers),
     ),
-    ...section(
-      "Likely links that would change the order: check these",
-      firstOf(likely_links, limit(15), (links) => links.map(linkText)),
-    ),
-    ...likely_links.length === 0 ? ["", "No likely link would change the order."] : [],
+    ...section("Likely links that would change the order: check these", links(likely_links)),
+    ...section("Left out of the order by --ignore", firstOf(ignored, limit(5), (assets) => assets)),
+    ...section("Notes", [
+      "The units of a wave can move in any order, unless it says that they cut over together.",
+      ...hasDataCycle
+        ? ["If a cycle's data is only a log or status that both sides can reach, --ignore it."]
+        : [],
+      ...likely_links.length === 0 ? ["No likely link would change the order."] : [],
+      "Procedures, notebooks and unknown references may hide more hand-offs: findings lists them.",
+    ]),
   ];
 }
 

@@ -7,29 +7,32 @@ export type Role = "entry_point" | "sub_orchestrator" | "common_callee";
 export interface Family {
   /** The pipeline through which every call from outside enters, or one of a call cycle that does. */
   head: number;
+  /** The head of the group that it was split from, or its own. */
+  entry: number;
   /** Why it is a head. */
   role: Role;
   /** The head and the rest. */
   members: number[];
 }
 
-/** Groups every node by entry point, and splits a group past `maxUnit` at its sub-orchestrators. */
+/** Each node's family: its entry point's, split at sub-orchestrators if that passes `maxUnit`. */
 export function familiesOf(calls: Digraph, maxUnit: number): Family[] {
   // With each call cycle drawn into one node, callers come before what they call.
   const { groups, groupOf } = condense(calls);
   const callers = reversed(between(calls, groupOf, groups.length));
   const sizes = groups.map(({ length }) => length);
-  const splits = splitPoints(callers, headsOf(callers, new Set()), sizes, maxUnit);
+  const entries = headsOf(callers, new Set());
+  const splits = splitPoints(callers, entries, sizes, maxUnit);
   const heads = headsOf(callers, splits);
-  return [...Map.groupBy(groups.keys(), (node) => heads[node])].map(([head, nodes]) => ({
-    head: groups[head][0],
-    role: callers[head].length === 0
-      ? "entry_point"
-      : splits.has(head)
-      ? "sub_orchestrator"
-      : "common_callee",
-    members: nodes.flatMap((node) => groups[node]),
-  }));
+  const families: Family[] = [];
+  for (const [node, group] of groups.entries()) {
+    const called = splits.has(node) ? "sub_orchestrator" : "common_callee";
+    const role = callers[node].length === 0 ? "entry_point" : called;
+    const entry = groups[entries[node]][0];
+    families.push(families[heads[node]] ?? { head: group[0], entry, role, members: [] });
+    for (const member of group) families[node].members.push(member);
+  }
+  return groupOf.map((node) => families[node]);
 }
 
 /** Each node's head: the one that all its callers share, else itself. */
@@ -57,7 +60,7 @@ function splitPoints(
   for (let node = callers.length - 1; node >= 0; node--) {
     const below = children.get(node) ?? [];
     if (sizes[node] + total(below) > maxUnit) {
-      for (const child of below) if (children.has(child) || ownSizes[child] > 1) splits.add(child);
+      for (const child of below) if (sizes[child] > 1) splits.add(child);
     }
     sizes[node] += total(below.filter((child) => !splits.has(child)));
   }

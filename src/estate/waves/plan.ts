@@ -1,51 +1,62 @@
-import { compareText } from "../../base/names.ts";
-import { condense, tied } from "../digraph.ts";
 import type { Estate, Link } from "../model.ts";
-import { familiesOf, type Family, type Role } from "./families.ts";
+import { assetsNamed } from "../selector.ts";
+import { familiesOf } from "./families.ts";
 import { type Needs, needsOf } from "./needs.ts";
-import { explain } from "./reasons.ts";
+import { type Piece, piecesOf } from "./pieces.ts";
+import { explain, type Place } from "./reasons.ts";
 import { sequence } from "./sequence.ts";
-import { sharedHelpers } from "./shared.ts";
+import { sharedHelpers, sharedState } from "./shared.ts";
 
-/** The most pipelines that move as one unit, unless the user says otherwise. */
-export const DEFAULT_MAX_UNIT = 25;
+/** What a user may decide about a plan. */
+export interface WaveOptions {
+  /** The size that only a cycle may pass; 25 pipelines unless given. */
+  maxUnit?: number;
+  /** Tables and paths, named as in a selector, whose hand-offs order nothing: run logs, say. */
+  ignore?: readonly string[];
+}
 
 /** What moves together, and in what order. Every pipeline is in `shared` or in one unit. */
 export interface WavePlan {
   /** The widely shared helpers and what they call, which move before the first wave. */
   shared: string[];
-  /** The waves, first to last. No unit needs data from a later wave, or from another in its own. */
+  /** The waves, first to last. No wave needs data from a later one. */
   waves: Wave[];
-  /** The size that only a cycle may pass. */
-  max_unit: number;
   /** Calls whose caller moves first, because hand-offs allow no other order. */
   early_callers: Link[];
-  /** Likely links that would change the order if true: for each read, that from its latest writer. */
+  /** Likely links that would change the order: for each read, the one from its latest writer. */
   likely_links: Link[];
+  /** The assets that the user chose to leave out of the order. */
+  ignored: string[];
 }
 
-/** Units that can move side by side. */
+/** Units that can move in any order, except that those in one cycle move together. */
 export interface Wave {
   /** Its number, from 1. */
   wave: number;
-  /** Its units, largest first. */
+  /** Its units, largest first, with those of one cycle side by side. */
   units: Unit[];
+  /** Where groups of pipelines need each other. */
+  cycles: Cycle[];
+}
+
+/** Groups of pipelines that need each other, and so cut over together. */
+export interface Cycle {
+  /** The id of the unit that holds them, or of several that only shared state joins. */
+  units: string[];
+  /** The assets that they hand each other; none if calls or waits alone make the cycle. */
+  via: string[];
 }
 
 /** Pipelines that move together. */
 export interface Unit {
   /** The wave's number and the unit's within it, as in `2.3`. */
   id: string;
-  /** The pipeline that it is named for. */
-  name: string;
-  /** Why that pipeline heads a group, or `cycle` where hand-offs merged several groups. */
-  role: Role | "cycle";
-  /** Which piece it is of a group that was too large and had no sub-orchestrator to split at. */
-  part?: { number: number; of: number };
+  /** The pipelines that head the groups it is made from, largest share first. */
+  heads: string[];
+  /** Why its one group has that head; `cycle` if one merged it; `part` for pieces of groups. */
+  role: "entry_point" | "sub_orchestrator" | "common_callee" | "cycle" | "part";
   /** The pipelines, by name. */
   pipelines: string[];
-  /** In a cycle, the assets that its pipelines hand each other. */
-  cycle_via?: string[];
   /** The units that it waits for, latest first: those it calls, and each read's latest writer. */
   waits_for: Wait[];
 }
@@ -58,74 +69,55 @@ export interface Wait {
   link: Link;
 }
 
-/** Plans a migration from calls and proven hand-offs. */
-export function planWaves(estate: Estate, maxUnit: number = DEFAULT_MAX_UNIT): WavePlan {
+/** Plans a migration from calls and proven hand-offs. Throws a `Refusal` for an unknown asset. */
+export function planWaves(
+  whole: Estate,
+  { maxUnit = 25, ignore = [] }: WaveOptions = {},
+): WavePlan {
+  const ignored = new Set(ignore.flatMap((name) => assetsNamed(whole, name)));
+  const estate = ignoring(whole, ignored);
   const all = needsOf(estate);
-  const shared = sharedHelpers(all);
-  const needs = without(all, shared);
-  const pieces = piecesOf(needs, maxUnit);
-  const pieceOf = new Map(pieces.map((piece) => [piece.members[0], piece]));
-  const nameOf = (pipeline: number): string => estate.pipelines[pipeline];
+  const helpers = sharedHelpers(all);
+  const needs = without(all, helpers);
+  const familyOf = familiesOf(needs.calls.slice(0, needs.pipelines), maxUnit);
+  // Shared state merges no units, but it still orders them, and may hold several in one wave.
+  const state = sharedState(estate, familyOf);
+  const merging = without(needsOf(ignoring(estate, state)), helpers);
+  const pieces = piecesOf(merging, familyOf, maxUnit);
+  const pieceFrom = new Map(pieces.map((piece) => [piece.members[0], piece]));
+  const named = (pipelines: Iterable<number>): string[] =>
+    Array.from(pipelines, (pipeline) => estate.pipelines[pipeline]);
 
-  const moves = sequence(needs, pieces.map(({ members }) => members))
-    .filter(({ members }) => !shared.has(members[0]))
-    .flatMap(({ members, wave }) => {
-      const piece = pieceOf.get(members[0]);
-      return piece ? { ...piece, wave: wave + 1, name: nameOf(piece.head) } : [];
-    })
-    .sort((a, b) =>
-      a.wave - b.wave || b.members.length - a.members.length || compareText(a.name, b.name)
-    );
-  const waves = [...Map.groupBy(moves, ({ wave }) => wave)].map(([wave, units]): Wave => ({
-    wave,
-    units: units.map(({ name, role, part, members }, index) => ({
-      id: `${wave}.${index + 1}`,
-      name,
-      role,
-      ...part && { part },
-      pipelines: members.map(nameOf),
-      waits_for: [],
-    })),
-  }));
-  const names = [...shared].map(nameOf).sort();
-  return { shared: names, max_unit: maxUnit, ...explain(estate, names, waves) };
-}
-
-/** A unit before it has a place in the order. */
-interface Piece extends Omit<Family, "role">, Pick<Unit, "role" | "part"> {}
-
-/** The families, merged where they hand data round in a cycle, and cut to size where they can be. */
-function piecesOf(needs: Needs, maxUnit: number): Piece[] {
-  const calls = needs.calls.slice(0, needs.pipelines);
-  const families = familiesOf(calls, maxUnit);
-  const { groupOf } = condense(tied(needs.feeds, families.map(({ members }) => members)));
-  // What cannot be cut: a pipeline, or a cycle of them. In order, so that cutting makes no cycle.
-  const atoms = sequence(needs, condense(calls).groups).map(({ members }) => members);
-  const atomsOf = Map.groupBy(atoms, ([pipeline]) => groupOf[pipeline]);
-
-  return [...Map.groupBy(families, ({ head }) => groupOf[head])].flatMap(([group, merged]) => {
-    const { head, role } = merged.reduce((a, b) => b.members.length > a.members.length ? b : a);
-    const parts = cut(atomsOf.get(group) ?? [], maxUnit);
-    return parts.map((members, index): Piece => ({
-      head,
-      role: merged.length > 1 ? "cycle" : role,
-      part: parts.length > 1 ? { number: index + 1, of: parts.length } : undefined,
-      members: members.sort((a, b) => a - b),
+  const counts = new Map<number, number>();
+  const unitOf = (wave: number, { heads, role, members }: Piece): Unit => {
+    counts.set(wave, (counts.get(wave) ?? 0) + 1);
+    const id = `${wave}.${counts.get(wave)}`;
+    return { id, heads: named(heads), role, pipelines: named(members), waits_for: [] };
+  };
+  const largestFirst = (a: { members: number[] }, b: { members: number[] }): number =>
+    b.members.length - a.members.length || a.members[0] - b.members[0];
+  const places = sequence(needs, pieces.map(({ members }) => members))
+    .filter(({ members }) => !helpers.has(members[0]))
+    .sort((a, b) => a.wave - b.wave || largestFirst(a, b))
+    .map(({ members, wave }): Place => ({
+      wave: wave + 1,
+      units: members.flatMap((member) => pieceFrom.get(member) ?? [])
+        .sort(largestFirst)
+        .map((piece) => unitOf(wave + 1, piece)),
     }));
-  });
+  return {
+    shared: named(helpers).sort(),
+    ...explain(estate, places),
+    ignored: [...ignored].sort(),
+  };
 }
 
-/** Lists joined, in order, into parts of about one size, none past `limit` unless a list is. */
-function cut(lists: readonly number[][], limit: number): number[][] {
-  const total = lists.reduce((sum, { length }) => sum + length, 0);
-  const size = Math.ceil(total / Math.ceil(total / limit));
-  const parts: number[][] = [];
-  for (const list of lists) {
-    const last = parts.at(-1);
-    if (!last || last.length >= size || last.length + list.length > limit) parts.push([...list]);
-    else for (const item of list) last.push(item);
-  }
-  return parts;
+function ignoring(estate: Estate, assets: ReadonlySet<string>): Estate {
+  const { writes, reads } = estate;
+  const handoffs = estate.handoffs.filter(({ write, read }) =>
+    !assets.has(writes[write].asset) && !assets.has(reads[read].asset)
+  );
+  return { ...estate, handoffs };
 }
 
 function without(needs: Needs, gone: ReadonlySet<number>): Needs {

@@ -2,39 +2,40 @@
 
 import { append, distinctBy } from "../collections.ts";
 import { controlLink, handoffLink } from "../links.ts";
-import { type Access, type Estate, type Handoff, isProven, type Link } from "../model.ts";
+import { type Access, type Estate, isProven, type Link } from "../model.ts";
 import type { Unit, Wait, Wave, WavePlan } from "./plan.ts";
 
-/** Where a pipeline is in the plan. Shared helpers are in wave 0, and in no unit. */
-interface Place {
+/** A unit, or the units of one cycle, and their wave. */
+export interface Place {
+  /** The wave's number; 0 for the shared helpers. */
   wave: number;
-  unit?: Unit;
+  /** The units, with no reasons yet. */
+  units: Unit[];
 }
+
+const SHARED: Place = { wave: 0, units: [] };
 
 /** Says why each unit waits, which calls go against the order, and which likely links would. */
 export function explain(
   estate: Estate,
-  shared: readonly string[],
-  waves: readonly Wave[],
+  places: readonly Place[],
 ): Pick<WavePlan, "waves" | "early_callers" | "likely_links"> {
-  const first: Place = { wave: 0 };
-  const places = new Map(shared.map((name) => [name, first]));
-  for (const { wave, units } of waves) {
-    for (const unit of units) {
-      const place = { wave, unit };
-      for (const name of unit.pipelines) places.set(name, place);
-    }
-  }
-  const placeOf = (pipeline: string): Place => places.get(pipeline) ?? first;
+  const homes = new Map(
+    places.flatMap((place) =>
+      place.units.flatMap((unit) => unit.pipelines.map((name) => [name, { place, unit }] as const))
+    ),
+  );
+  const placeOf = (pipeline: string): Place => homes.get(pipeline)?.place ?? SHARED;
 
-  const waits = new Map<Unit | undefined, (Wait & { wave: number })[]>();
+  const waits = new Map<Unit, (Wait & { wave: number })[]>();
   const early_callers: Link[] = [];
-  const controls = estate.controls.map(controlLink);
-  for (const link of [...latestLinks(estate, placeOf, true), ...controls]) {
-    const [from, to] = [placeOf(link.from_pipeline), placeOf(link.to_pipeline)];
-    const [{ unit, wave }, after] = link.kind === "call" ? [to, from] : [from, to];
-    if (unit && wave < after.wave) append(waits, after.unit, { unit: unit.id, wave, link });
-    else if (wave > after.wave) early_callers.push(link);
+  for (const link of [...latestLinks(estate, placeOf, true), ...estate.controls.map(controlLink)]) {
+    const [from, to] = [homes.get(link.from_pipeline), homes.get(link.to_pipeline)];
+    const [first, then] = link.kind === "call" ? [to, from] : [from, to];
+    if (!first || !then) continue;
+    const { wave } = first.place;
+    if (wave < then.place.wave) append(waits, then.unit, { unit: first.unit.id, wave, link });
+    if (wave > then.place.wave) early_callers.push(link);
   }
   const likely_links = latestLinks(estate, placeOf, false)
     .filter((link) => placeOf(link.from_pipeline).wave >= placeOf(link.to_pipeline).wave);
@@ -42,19 +43,26 @@ export function explain(
   const passedRound = assetsWithin(estate, placeOf);
   const explained = (unit: Unit): Unit => ({
     ...unit,
-    ...unit.role === "cycle" && { cycle_via: [...new Set(passedRound.get(unit))] },
     waits_for: distinctBy(waits.get(unit) ?? [], ({ unit }) => unit)
       .sort((a, b) => b.wave - a.wave)
       .map(({ unit, link }) => ({ unit, link })),
   });
-  return {
-    waves: waves.map(({ wave, units }) => ({ wave, units: units.map(explained) })),
-    early_callers,
-    likely_links,
-  };
+  const waves = [...Map.groupBy(places, ({ wave }) => wave)].map(([wave, together]): Wave => ({
+    wave,
+    units: together.flatMap(({ units }) => units.map(explained)),
+    cycles: together.filter(isCycle).map((place) => ({
+      units: place.units.map(({ id }) => id),
+      via: [...new Set(passedRound.get(place))],
+    })),
+  }));
+  return { waves, early_callers, likely_links };
 }
 
-/** For each read, the proven or the likely link from the latest writer outside the reader's unit. */
+function isCycle({ units }: Place): boolean {
+  return units.length > 1 || units[0]?.role === "cycle";
+}
+
+/** For each read, the proven or the likely link from the latest writer outside the reader's place. */
 function latestLinks(
   estate: Estate,
   placeOf: (pipeline: string) => Place,
@@ -81,24 +89,27 @@ function latestLinks(
   });
 }
 
-/** For each unit that is a cycle, the assets that one of its pipelines writes and another reads. */
-function assetsWithin(estate: Estate, placeOf: (pipeline: string) => Place): Map<Unit, string[]> {
+/** For each cycle, the assets that one of its pipelines writes and another reads, busiest first. */
+function assetsWithin(estate: Estate, placeOf: (pipeline: string) => Place): Map<Place, string[]> {
   const [writers, readers] = [estate.writes, estate.reads].map((hubs) =>
-    hubs.map(({ accesses }) => {
-      const names = new Set(accesses.map(({ pipeline }) => pipeline));
-      return Map.groupBy(names, (name) => placeOf(name).unit);
-    })
+    hubs.map(({ accesses }) =>
+      Map.groupBy(new Set(accesses.map(({ pipeline }) => pipeline)), placeOf)
+    )
   );
-  const assets = new Map<Unit, string[]>();
-  const note = ({ write, read }: Handoff): void => {
+  const found = estate.handoffs.filter(({ kind }) => isProven(kind)).flatMap(({ write, read }) => {
     const [few, many] = [writers[write], readers[read]].sort((a, b) => a.size - b.size);
-    for (const [unit, these] of few) {
-      const those = many.get(unit);
-      if (unit?.role !== "cycle" || !those) continue;
-      const isOnePipeline = these.length + those.length === 2 && these[0] === those[0];
-      if (!isOnePipeline) append(assets, unit, estate.writes[write].asset);
-    }
-  };
-  estate.handoffs.filter(({ kind }) => isProven(kind)).forEach(note);
+    return [...few].flatMap(([place, these]) => {
+      const those = many.get(place);
+      if (!those || !isCycle(place)) return [];
+      const users = these.length + those.length;
+      return users > 2 || these[0] !== those[0]
+        ? { place, users, asset: estate.writes[write].asset }
+        : [];
+    });
+  });
+  const assets = new Map<Place, string[]>();
+  for (const { place, asset } of found.sort((a, b) => b.users - a.users)) {
+    append(assets, place, asset);
+  }
   return assets;
 }

@@ -1,0 +1,63 @@
+import { condense, tied } from "../digraph.ts";
+import type { Family, Role } from "./families.ts";
+import type { Needs } from "./needs.ts";
+import { type Move, sequence } from "./sequence.ts";
+
+/** A unit before it has a place in the order. */
+export interface Piece {
+  /** The heads of the families that it draws on, most pipelines first. */
+  heads: number[];
+  /** One whole family's role; `cycle` for several whole ones, or past the limit; else `part`. */
+  role: Role | "cycle" | "part";
+  /** The pipelines, in order. */
+  members: number[];
+}
+
+/** Each pipeline's family, merged with those it hands data round with, and cut to `maxUnit`. */
+export function piecesOf(needs: Needs, familyOf: readonly Family[], maxUnit: number): Piece[] {
+  const families = [...new Set(familyOf)].map(({ members }) => members);
+  const { groupOf } = condense(tied(needs.feeds, families));
+  const callCycles = condense(needs.calls).groups.filter(({ length }) => length > 1);
+  // Single pipelines and true cycles, in an order in which any run of them can move as one.
+  const atoms = sequence(needs, callCycles).sort((a, b) =>
+    a.wave - b.wave || familyOf[a.members[0]].head - familyOf[b.members[0]].head
+  );
+  return [...Map.groupBy(atoms, ({ members }) => groupOf[members[0]]).values()]
+    .flatMap((merged) => cut(merged, familyOf, maxUnit))
+    .map((members): Piece => {
+      const shares = [...Map.groupBy(members, (member) => familyOf[member])]
+        .sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || a.head - b.head);
+      const isWhole = shares.every(([family, share]) => share.length === family.members.length);
+      const isCycle = members.length > maxUnit || isWhole && shares.length > 1;
+      return {
+        heads: shares.map(([{ head }]) => head),
+        role: isCycle ? "cycle" : isWhole ? shares[0][0].role : "part",
+        members: members.sort((a, b) => a - b),
+      };
+    });
+}
+
+/** Cuts a group that is too large, between families where it can, and never out of order. */
+function cut(atoms: readonly Move[], familyOf: readonly Family[], limit: number): number[][] {
+  const lists = atoms.map(({ members }) => members);
+  const all = lists.flat();
+  if (all.length <= limit) return [all];
+  const runs = pack(lists, limit, (a, b) => familyOf[a] === familyOf[b]);
+  return pack(runs, limit, (a, b) => familyOf[a].entry === familyOf[b].entry);
+}
+
+/** Joins neighbouring lists that are alike, as long as they stay within a limit. */
+function pack(
+  lists: readonly number[][],
+  limit: number,
+  alike: (a: number, b: number) => boolean,
+): number[][] {
+  const packs: number[][] = [];
+  for (const list of lists) {
+    const last = packs.at(-1);
+    if (last && last.length + list.length <= limit && alike(last[0], list[0])) {
+      for (const item of list) last.push(item);
+    } else packs.push([...list]);
+  }
+  return packs;
+}
