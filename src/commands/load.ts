@@ -8,6 +8,7 @@ import type { GraphDocument } from "../graph/document.ts";
 import { type Problem, readGraphDocument } from "../graph/read.ts";
 import { discoveryReportSchema } from "../graph/schema.ts";
 import type { StampedInsights } from "../insights/model.ts";
+import { stampedInsightsSchema } from "../insights/schema.ts";
 import { isIntact } from "../insights/stamp.ts";
 import { parseSaved } from "./saved_json.ts";
 
@@ -58,7 +59,9 @@ export function loadDiscovery(outputDir: string): SavedDiscovery {
   if (!insightsFile) return { document, report };
 
   const insights: unknown = parse(FILES.insights, insightsFile);
-  if (!isIntact(insights)) throw unusable(FILES.insights, "it has changed since enrich wrote it");
+  if (!isIntact(insights) || !stampedInsightsSchema.safeParse(insights).success) {
+    throw unusable(FILES.insights, "it has changed since enrich wrote it");
+  }
   checkPaired(FILES.insights, insights);
   return { document, report, insights };
 }

@@ -4,7 +4,7 @@ import { Refusal } from "../base/errors.ts";
 import { STANDARD_INPUT } from "../disk/input.ts";
 import { holdsOutput, METADATA } from "../disk/layout.ts";
 import { replaceFile } from "../disk/replace.ts";
-import { causeOf, codeOf, realPath } from "../disk/system.ts";
+import { causeOf, codeOf, ifPossible, realPath, unlessMissing } from "../disk/system.ts";
 
 /** What an `--out` may not overwrite. */
 export interface OutGuard {
@@ -31,6 +31,11 @@ export function checkOutPath(path: string, { outputDir, inputs = [] }: OutGuard)
   if (!places.slice(1).map(statOf).find(Boolean)?.isDirectory()) {
     throw refusal(path, "part of the path is a file, not a folder");
   }
+  try {
+    unlessMissing(() => statSync(path));
+  } catch (error) {
+    throw refusal(path, causeOf(error));
+  }
 }
 
 /** Checks an `--out`, then writes it whole or not at all. Throws `Refusal`. */
@@ -55,9 +60,5 @@ function isSame(real: string, other: string): boolean {
 }
 
 function statOf(path: string): Stats | undefined {
-  try {
-    return path === STANDARD_INPUT ? fstatSync(0) : statSync(path);
-  } catch {
-    return undefined;
-  }
+  return ifPossible(() => path === STANDARD_INPUT ? fstatSync(0) : statSync(path));
 }

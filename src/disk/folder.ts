@@ -129,7 +129,9 @@ export function fileReader(limits: Limits): (real: string) => () => Uint8Array {
       try {
         bytes = withOpen(real, readAll);
       } catch (error) {
-        throw error instanceof Unreadable ? error : new Unreadable(causeOf(error));
+        if (error instanceof Unreadable) throw error;
+        const isMisnamed = codeOf(error) === "ENOENT" && real.includes("\ufffd");
+        throw new Unreadable(isMisnamed ? "its name is not UTF-8; rename it" : causeOf(error));
       }
       checkTotalSize(total += bytes.length - counted, limits);
       counted = bytes.length;

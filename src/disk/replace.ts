@@ -1,12 +1,22 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, mkdirSync, openSync, renameSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, openSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Content, createDurably, realPath, unlessMissing, writeContent } from "./system.ts";
+import {
+  closing,
+  type Content,
+  createDurably,
+  realPath,
+  unlessMissing,
+  writeContent,
+} from "./system.ts";
 
 /** Writes one file so that it is either as it was or wholly new. Its folder is created. */
 export function replaceFile(path: string, content: Content): void {
   const earlier = unlessMissing(() => statSync(path));
-  if (earlier && !earlier.isFile()) return pour(path, content);
+  // A pipe or a device is written to, never replaced.
+  if (earlier && !earlier.isFile()) {
+    return closing(openSync(path, "w"), (descriptor) => writeContent(descriptor, content));
+  }
   const target = realPath(path);
   const draft = join(dirname(target), `.plumbline-${randomUUID()}`);
   mkdirSync(dirname(target), { recursive: true });
@@ -15,15 +25,5 @@ export function replaceFile(path: string, content: Content): void {
     renameSync(draft, target);
   } finally {
     rmSync(draft, { force: true });
-  }
-}
-
-// A pipe or a device is written to, never replaced.
-function pour(path: string, content: Content): void {
-  const descriptor = openSync(path, "w");
-  try {
-    writeContent(descriptor, content);
-  } finally {
-    closeSync(descriptor);
   }
 }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, type Stats, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, sep } from "node:path";
 import { Refusal } from "../base/errors.ts";
 import { compareText } from "../base/names.ts";
@@ -41,7 +41,8 @@ export function listSource(path: string, options: SourceOptions = {}): SourceFil
     }
   };
   if (root !== undefined && !isWithin(root, real)) refuse("it lies outside the root folder");
-  const stats: Stats = attempt(() => statSync(path));
+  if (path === "") refuse("it is empty");
+  const stats = attempt(() => statSync(real));
   if (isOwn(real)) refuse("it is plumbline's own output, not an export");
   if (stats.isDirectory()) return byPath(attempt(() => listFolder(real, { root, isOwn, limits })));
   if (!stats.isFile()) refuse("it is neither a folder nor an ordinary file");

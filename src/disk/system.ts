@@ -1,6 +1,6 @@
 // What the rest of this folder needs from the file system, beyond `node:fs` as it comes.
 
-import { closeSync, fsyncSync, openSync, realpathSync, writeFileSync } from "node:fs";
+import { closeSync, fsyncSync, openSync, readlinkSync, realpathSync, writeFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import process from "node:process";
 
@@ -43,14 +43,31 @@ export function unlessMissing<Result>(call: () => Result): Result | undefined {
   }
 }
 
-/** The absolute path with every link resolved, as far as the path exists. */
+const MAX_LINKS = 40;
+
+/** The absolute path with every link resolved, even one to something that does not exist yet. */
 export function realPath(path: string): string {
-  const absolute = resolve(path);
+  const missing: string[] = [];
+  for (let at = resolve(path), links = 0;;) {
+    const real = ifPossible(() => realpathSync(at));
+    if (real !== undefined || dirname(at) === at) {
+      return join(real ?? at, missing.reverse().join(sep));
+    }
+    const target = ifPossible(() => resolve(realpathSync(dirname(at)), readlinkSync(at)));
+    if (target !== undefined && links++ < MAX_LINKS) at = target;
+    else {
+      missing.push(basename(at));
+      at = dirname(at);
+    }
+  }
+}
+
+/** The result of a call, or `undefined` when it fails in any way. */
+export function ifPossible<Result>(call: () => Result): Result | undefined {
   try {
-    return realpathSync(absolute);
+    return call();
   } catch {
-    const parent = dirname(absolute);
-    return parent === absolute ? absolute : join(realPath(parent), basename(absolute));
+    return undefined;
   }
 }
 
@@ -60,12 +77,13 @@ export function isWithin(folder: string, path: string): boolean {
   return below.split(sep)[0] !== ".." && !isAbsolute(below);
 }
 
-/** Runs a function on an open file, and closes it. */
+/** Runs a function on a file opened for reading, and closes it. */
 export function withOpen<Result>(path: string, use: (descriptor: number) => Result): Result {
   return closing(openSync(path, "r"), use);
 }
 
-function closing<Result>(descriptor: number, use: (descriptor: number) => Result): Result {
+/** Runs a function on an open file, and closes it. */
+export function closing<Result>(descriptor: number, use: (descriptor: number) => Result): Result {
   try {
     return use(descriptor);
   } finally {

@@ -5,6 +5,7 @@ import type { Buffer } from "node:buffer";
 import { posix } from "node:path";
 import { crc32, inflateRawSync } from "node:zlib";
 import { Unreadable } from "../base/errors.ts";
+import { grouped } from "../base/names.ts";
 import type { SourceFile } from "../base/source_file.ts";
 import { checkEntryCount, checkFileSize, checkTotalSize, type Limits } from "./limits.ts";
 import { codeOf } from "./system.ts";
@@ -29,6 +30,8 @@ const IN_ZIP64_FIELD = 0xffffffff;
 const [STORED, DEFLATED] = [0, 8];
 const SYMBOLIC_LINK = 0o12;
 
+const LONGEST_PATH = 1024;
+
 const BROKEN = "it is not a zip, or it is damaged or cut short";
 const LYING = "the zip's headers understate what it unpacks to";
 
@@ -40,6 +43,9 @@ export function listZip(zip: Buffer, limits: Limits, refuse: (why: string) => ne
   } catch (error) {
     if (error instanceof RangeError) refuse(BROKEN);
     throw error;
+  }
+  if (entries.some(({ path }) => path.length > LONGEST_PATH)) {
+    refuse(`the zip holds a path longer than the limit of ${grouped(LONGEST_PATH)} characters`);
   }
   checkTotalSize(entries.reduce((sum, { size }) => sum + size, 0), limits);
   // Entries that share their data would be unpacked many times over.

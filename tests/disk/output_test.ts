@@ -139,7 +139,11 @@ Deno.test("--out is refused for an input or under metadata/, however it is spell
   fs.linkSync(join(home, "in.json"), join(home, "hard.json"));
   fs.symlinkSync(own(outputDir, ""), join(home, "door"));
   fs.symlinkSync(own(outputDir, "inventory.json"), join(home, "window"));
+  fs.symlinkSync("door/not-yet.json", join(home, "dangling"));
+  fs.symlinkSync("loop", join(home, "loop"));
   const refusals = {
+    "dangling": /metadata/,
+    "loop": /circle/,
     "in.json": /inputs/,
     "x/../in.json": /inputs/,
     "soft.json": /inputs/,

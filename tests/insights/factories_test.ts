@@ -72,7 +72,7 @@ sharedTest(
   },
 );
 
-Deno.test("the insights schema holds every rule that needs no inventory and no other entry", () => {
+Deno.test("the insights schema agrees with enrich, but for names and hashes", () => {
   assert.ok(ajv.validate("insights", INSIGHTS));
   const beyondSchema = /pipeline$|edge_identity$|authored_against/;
   const cases = readFileSync(join(ROOT, "corpus/cases/insights.jsonl"), "utf8").trim().split("\n");
