@@ -21,8 +21,11 @@ export function isDeclaredSecure({ type, isSensitive }: JsonObject): boolean {
     (typeof type === "string" && type.length === 12 && SECURE_TYPE.test(type));
 }
 
-/** A scanner, which remembers keys and clean strings, as an export repeats most of both. */
-export function createScanner(): Scanner {
+/**
+ * A scanner, which remembers keys and clean strings, as an export repeats most of both. It calls
+ * `watch` with each key that may hold data, which spares a source a second walk.
+ */
+export function createScanner(watch?: (object: JsonObject, key: string) => void): Scanner {
   const secrecyOf = cachedSecrecy();
   const clean = new Set<string>();
   let sightings: Sighting[];
@@ -80,6 +83,8 @@ export function createScanner(): Scanner {
       !isWrapper(object);
     for (const key in object) {
       const value = object[key];
+      if (!hidesAll && typeof value === "string" && isIdentifier(key, value)) continue;
+      watch?.(object, key);
       if (key === "value" || key === "defaultValue" || key === "content" || key === "Value") {
         visit(value, key, placeOfValue(object, place));
       } else if (hidesAll) visit(value, key, place);
@@ -103,6 +108,11 @@ export function createScanner(): Scanner {
     inspect(value, place);
     return sightings;
   };
+}
+
+/** Whether a string is a type or the target of a reference, as many of an export's strings are. */
+function isIdentifier(key: string, value: string): boolean {
+  return (key === "type" || key === "referenceName" || key === "activity") && !/[=:]/.test(value);
 }
 
 function isSighting({ rule, suppliers }: MaskedText): boolean {

@@ -11,9 +11,11 @@ import {
 } from "../../base/json.ts";
 import type { Definition } from "./definition.ts";
 
-/** A parameter or variable: whose it is, and its name. Both are in lower case. */
+/** A parameter or variable. Its names are in lower case. */
 export interface Holder {
-  scope: string;
+  /** The kind of its owner, `variable` for a pipeline's variable, or `factory` for a global. */
+  kind: string;
+  owner: string;
   name: string;
 }
 
@@ -24,22 +26,19 @@ export interface Supply {
   value: Json | undefined;
 }
 
-/** What a factory gives to its parameters and variables. */
+/** Where a factory's values go. */
 export interface Flow {
+  /** Takes note of a key in a definition. It must see them all before anything is asked. */
+  note(definition: Definition, object: JsonObject, key: string): void;
   /** A holder's default, and every value that is passed or set to it. */
   suppliesOf(holder: Holder): Supply[];
-  /** The values that name a Key Vault secret. */
-  secretNames: Supply[];
+  /** The holders that are read for the name of a Key Vault secret. */
+  secretNames: Holder[];
 }
 
-/** Names the values that one place gives. It runs only for the few scopes that secrets reach. */
-type Giver = () => [name: string, supply: Supply][];
-
-const GLOBAL = "global";
-
-/** The scope of a resource's parameters, or, with the kind `variable`, of a pipeline's variables. */
-export function scopeOf(kind: string, owner: string): string {
-  return `${kind}/${owner.toLowerCase()}`;
+/** The holder of a name. Global parameters are one set, whatever the factory is called. */
+export function holderOf(kind: string, owner: string, name: string): Holder {
+  return { kind, owner: kind === "factory" ? "" : owner.toLowerCase(), name: name.toLowerCase() };
 }
 
 const READ =
@@ -47,12 +46,10 @@ const READ =
 
 /** The holders that an expression in a definition reads whole. */
 export function holdersIn(expression: string, { kind, name: owner }: Definition): Holder[] {
-  return Array.from(expression.matchAll(READ), ([, group, dotted, quoted, variable]) => ({
-    scope: /^global/i.test(group ?? "")
-      ? GLOBAL
-      : scopeOf(variable === undefined ? kind : "variable", owner),
-    name: (dotted ?? quoted ?? variable).toLowerCase(),
-  }));
+  return Array.from(expression.matchAll(READ), ([, group, dotted, quoted, variable]) => {
+    if (variable !== undefined) return holderOf("variable", owner, variable);
+    return holderOf(/^global/i.test(group ?? "") ? "factory" : kind, owner, dotted ?? quoted);
+  });
 }
 
 /** A definition's properties and the path to them; `az` output has no `properties`. */
@@ -65,121 +62,128 @@ export function expressionOf(value: Json | undefined): string {
   return asString(isObject(value) ? value.value : value) ?? "";
 }
 
-/** Finds every default, binding and SetVariable of a factory. */
-export function traceFlow(definitions: readonly Definition[]): Flow {
-  const givers = new Map<string, Giver[]>();
-  const secretNames: Supply[] = [];
+/** The flow of a factory. Few definitions touch a secret, so each is traced only when needed. */
+export function createFlow(definitions: readonly Definition[]): Flow {
+  const secretNames: Holder[] = [];
+  /** The definitions that have or refer to a name. */
+  const mentions = new Map<string, Definition[]>();
+  const supplies = new Map<string, Supply[]>();
+  const traced = new Set<Definition>();
   const streams = dataFlowStreams(definitions);
-  const path: (string | number)[] = [];
-
-  /** Notes an object of values by name; in a declaration, each value is under `inner`. */
-  function give(
-    scope: string,
-    definition: Definition,
-    values: Json | undefined,
-    at: JsonPath,
-    inner?: string,
-  ): void {
-    if (!isObject(values)) return;
-    append(givers, scope, () =>
-      Object.entries(values).map(([name, value]) => [
-        name,
-        inner
-          ? { definition, path: [...at, name, inner], value: asObject(value)[inner] }
-          : { definition, path: [...at, name], value },
-      ]));
-  }
-
-  function bind(
-    kind: string,
-    reference: Json | undefined,
-    definition: Definition,
-    values: Json | undefined,
-    ...steps: JsonPath
-  ): void {
-    const owner = asString(asObject(reference).referenceName);
-    if (owner !== undefined) give(scopeOf(kind, owner), definition, values, path.concat(steps));
-  }
-
-  function inspect(object: JsonObject, key: string, definition: Definition): void {
-    const value = object[key];
-    if (key === "parameters") {
-      const callee = object.pipelineReference ?? object.pipeline;
-      if (callee) bind("pipeline", callee, definition, value, key);
-      else {bind(
-          kindReferredTo(asString(object.type) ?? String(path.at(-1))),
-          object,
-          definition,
-          value,
-          key,
-        );}
-    } else if (key === "datasetParameters" || key === "linkedServiceParameters") {
-      const known = streams.get(asString(object.referenceName)?.toLowerCase() ?? "");
-      for (const [name, values] of Object.entries(asObject(value))) {
-        const { dataset, linkedService } = known?.get(name.toLowerCase()) ?? {};
-        if (key === "datasetParameters") bind("dataset", dataset, definition, values, key, name);
-        else {bind(
-            "linkedService",
-            linkedService,
-            definition,
-            asObject(values).linkedService,
-            key,
-            name,
-            "linkedService",
-          );}
-      }
-    } else if (key === "variableName" && typeof value === "string") {
-      const supply = { definition, path: [...path, "value"], value: object.value };
-      append(givers, scopeOf("variable", definition.name), () => [[value, supply]]);
-    } else if (
-      key === "secretName" || (key === "url" && expressionOf(value).includes("/secrets/"))
-    ) {
-      secretNames.push({ definition, path: [...path, key], value });
-    }
-  }
-
-  function visit(value: Json | undefined, step: string | number, definition: Definition): void {
-    if (typeof value !== "object" || value === null) return;
-    path.push(step);
-    if (Array.isArray(value)) {
-      for (let index = 0; index < value.length; index++) visit(value[index], index, definition);
-    } else {
-      for (const key in value) {
-        if (SUPPLYING_KEYS.has(key)) inspect(value, key, definition);
-        if (typeof value[key] === "object") visit(value[key], key, definition);
-      }
-    }
-    path.pop();
-  }
-
   for (const definition of definitions) {
-    const { kind, name, json } = definition;
-    const [properties, at] = propertiesOf(definition);
-    const declare = (scope: string, key: string, inner: string): void =>
-      give(scope, definition, properties[key], [...at, key], inner);
-    if (properties.parameters) declare(scopeOf(kind, name), "parameters", "defaultValue");
-    if (properties.variables) declare(scopeOf("variable", name), "variables", "defaultValue");
-    if (kind === "factory") declare(GLOBAL, "globalParameters", "value");
-    if (kind === "globalParameter") give(GLOBAL, definition, properties, at, "value");
-    for (const key in json) visit(json[key], key, definition);
+    const isGlobal = definition.kind === "factory" || definition.kind === "globalParameter";
+    append(mentions, isGlobal ? "" : definition.name.toLowerCase(), definition);
   }
 
-  const supplies = new Map<string, Map<string, Supply[]>>();
-  const suppliesOf = ({ scope, name }: Holder): Supply[] => {
-    if (!supplies.has(scope)) supplies.set(scope, byName(givers.get(scope) ?? []));
-    return supplies.get(scope)!.get(name) ?? [];
-  };
-  return { suppliesOf, secretNames };
+  function note(definition: Definition, object: JsonObject, key: string): void {
+    if (key === "parameters") {
+      const name = asString(referenceIn(object).referenceName);
+      if (name !== undefined) append(mentions, name.toLowerCase(), definition);
+    } else if (key === "datasetParameters" || key === "linkedServiceParameters") {
+      for (const { reference } of streamBindings(object, streams)) {
+        append(mentions, asString(reference.referenceName)?.toLowerCase() ?? "", definition);
+      }
+    } else if (key === "secretName" || key === "url") {
+      const text = expressionOf(object[key]);
+      if (key === "url" && !text.includes("/secrets/")) return;
+      for (const holder of holdersIn(text, definition)) secretNames.push(holder);
+    }
+  }
+
+  function suppliesOf(holder: Holder): Supply[] {
+    for (const definition of mentions.get(holder.owner) ?? []) {
+      if (traced.has(definition)) continue;
+      traced.add(definition);
+      trace(definition, streams, (to, path, value) => {
+        append(supplies, JSON.stringify(to), { definition, path, value });
+      });
+    }
+    mentions.delete(holder.owner);
+    return supplies.get(JSON.stringify(holder)) ?? [];
+  }
+
+  return { note, suppliesOf, secretNames };
 }
 
-const SUPPLYING_KEYS = new Set([
-  "parameters",
-  "datasetParameters",
-  "linkedServiceParameters",
-  "variableName",
-  "secretName",
-  "url",
-]);
+/** Each data flow's sources and sinks, by lower-case names. */
+type Streams = Map<string, Map<string, JsonObject>>;
+
+/** Reports each default, binding and SetVariable in a definition. */
+function trace(
+  definition: Definition,
+  streams: Streams,
+  supply: (to: Holder, path: JsonPath, value: Json | undefined) => void,
+): void {
+  function declare(kind: string, declarations: Json | undefined, at: JsonPath, key: string): void {
+    for (const [name, declared] of Object.entries(asObject(declarations))) {
+      supply(holderOf(kind, definition.name, name), [...at, name, key], asObject(declared)[key]);
+    }
+  }
+
+  function bind({ kind, reference, values, path }: Binding, at: JsonPath): void {
+    const owner = asString(reference.referenceName);
+    if (owner === undefined) return;
+    for (const [name, value] of Object.entries(asObject(values))) {
+      supply(holderOf(kind, owner, name), [...at, ...path, name], value);
+    }
+  }
+
+  function visit(value: Json | undefined, at: JsonPath): void {
+    if (typeof value !== "object" || value === null) return;
+    if (isObject(value)) {
+      const { parameters, variableName, type } = value;
+      if (parameters) {
+        const reference = referenceIn(value);
+        const kind = reference === value
+          ? kindReferredTo(String(asString(type) ?? at.at(-1)))
+          : "pipeline";
+        bind({ kind, reference, values: parameters, path: ["parameters"] }, at);
+      }
+      for (const binding of streamBindings(value, streams)) bind(binding, at);
+      if (typeof variableName === "string") {
+        supply(holderOf("variable", definition.name, variableName), [...at, "value"], value.value);
+      }
+    }
+    for (const [step, child] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+      if (typeof child === "object") visit(child, [...at, step]);
+    }
+  }
+
+  const [properties, at] = propertiesOf(definition);
+  declare(definition.kind, properties.parameters, [...at, "parameters"], "defaultValue");
+  declare("variable", properties.variables, [...at, "variables"], "defaultValue");
+  declare("factory", properties.globalParameters, [...at, "globalParameters"], "value");
+  if (definition.kind === "globalParameter") declare("factory", properties, at, "value");
+  visit(definition.json, []);
+}
+
+/** Values that are passed to what a reference names. */
+interface Binding {
+  kind: string;
+  reference: JsonObject;
+  values: Json | undefined;
+  path: JsonPath;
+}
+
+/** A call of a pipeline holds its reference beside the parameters; other references hold them. */
+function referenceIn(object: JsonObject): JsonObject {
+  return asObject(object.pipelineReference ?? object.pipeline ?? object);
+}
+
+/** What a data-flow reference passes to the datasets and connections behind its streams. */
+function streamBindings(object: JsonObject, streams: Streams): Binding[] {
+  if (!object.datasetParameters && !object.linkedServiceParameters) return [];
+  const known = streams.get(asString(object.referenceName)?.toLowerCase() ?? "");
+  return ["dataset", "linkedService"].flatMap((kind) =>
+    Object.entries(asObject(object[`${kind}Parameters`])).map(([name, given]) => {
+      const reference = asObject(known?.get(name.toLowerCase())?.[kind]);
+      const path = [`${kind}Parameters`, name];
+      return kind === "dataset"
+        ? { kind, reference, values: given, path }
+        : { kind, reference, values: asObject(given)[kind], path: [...path, kind] };
+    })
+  );
+}
 
 /** The kind that a reference's type names, or the key that it is under where it has no type. */
 function kindReferredTo(sign: string): string {
@@ -187,8 +191,7 @@ function kindReferredTo(sign: string): string {
   return /linkedservice|^store$/i.test(sign) ? "linkedService" : "dataset";
 }
 
-/** Each data flow's sources and sinks, by lower-case names. */
-function dataFlowStreams(definitions: readonly Definition[]): Map<string, Map<string, JsonObject>> {
+function dataFlowStreams(definitions: readonly Definition[]): Streams {
   return new Map(
     definitions.filter(({ kind }) => kind === "dataflow").map((dataFlow) => {
       const { sources, sinks } = asObject(propertiesOf(dataFlow)[0].typeProperties);
@@ -199,14 +202,6 @@ function dataFlowStreams(definitions: readonly Definition[]): Map<string, Map<st
       ];
     }),
   );
-}
-
-function byName(givers: Giver[]): Map<string, Supply[]> {
-  const supplies = new Map<string, Supply[]>();
-  for (const [name, supply] of givers.flatMap((giver) => giver())) {
-    append(supplies, name.toLowerCase(), supply);
-  }
-  return supplies;
 }
 
 function append<T>(lists: Map<string, T[]>, key: string, item: T): void {

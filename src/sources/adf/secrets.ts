@@ -10,14 +10,14 @@ import {
 import { maskSecureValue } from "../../secrets/mask.ts";
 import type { Definition } from "./definition.ts";
 import {
+  createFlow,
   expressionOf,
   type Flow,
   type Holder,
+  holderOf,
   holdersIn,
   propertiesOf,
-  scopeOf,
   type Supply,
-  traceFlow,
 } from "./secret_flow.ts";
 
 /** Each definition's sightings, by their path as JSON. */
@@ -27,18 +27,17 @@ type Sightings = Map<Definition, Map<string, Sighting>>;
 export function maskDefinitions(
   definitions: Definition[],
 ): { definitions: Definition[]; findings: Finding[] } {
-  const scan = createScanner();
+  const flow = createFlow(definitions);
   const sightings: Sightings = new Map();
-  for (const definition of definitions) {
-    record(sightings, definition, scan(definition.json));
-    record(sightings, definition, scanConnectionKey(definition, scan));
+  let current: Definition;
+  const survey = createScanner((object, key) => flow.note(current, object, key));
+  const scan = createScanner();
+  for (current of definitions) {
+    record(sightings, current, survey(current.json));
+    record(sightings, current, scanConnectionKey(current, scan));
   }
-  const declared = definitions.flatMap(secureParameters);
-  if (sightings.size > 0 || declared.length > 0) {
-    const flow = traceFlow(definitions);
-    spareSecretNames(flow, sightings);
-    followSecrets(flow, declared, sightings, scan);
-  }
+  spareSecretNames(flow, sightings);
+  followSecrets(flow, definitions.flatMap(secureParameters), sightings, scan);
   const findings: Finding[] = [];
   const masked = definitions.map((definition) => {
     const secrets = [...sightings.get(definition)?.values() ?? []].filter(({ rule }) => rule);
@@ -69,10 +68,7 @@ function secureParameters(definition: Definition): Holder[] {
   const parameters = asObject(propertiesOf(definition)[0].parameters);
   return Object.keys(parameters)
     .filter((name) => isDeclaredSecure(asObject(parameters[name])))
-    .map((name) => ({
-      scope: scopeOf(definition.kind, definition.name),
-      name: name.toLowerCase(),
-    }));
+    .map((name) => holderOf(definition.kind, definition.name, name));
 }
 
 /** Visits the supplies of some holders, and of the holders that each visit returns, once each. */
@@ -91,16 +87,14 @@ function walkBack(flow: Flow, start: Holder[], visit: (supply: Supply) => Holder
 
 /** A parameter called `Secret` that ends up as a Key Vault secret's name holds only that name. */
 function spareSecretNames(flow: Flow, sightings: Sightings): void {
-  const read = ({ value, definition }: Supply): Holder[] =>
-    holdersIn(expressionOf(value), definition);
-  walkBack(flow, flow.secretNames.flatMap(read), (supply) => {
+  walkBack(flow, flow.secretNames, (supply) => {
     const byPath = sightings.get(supply.definition);
     for (const path of byPath ? [supply.path, [...supply.path, "value"]] : []) {
       const key = JSON.stringify(path);
       const isName = /^(?:@\w+\(|[A-Za-z\d-]*(?:@\{|$))/.test(expressionOf(supply.value));
       if (isName && (byPath!.get(key)?.rule ?? "name") === "name") byPath!.delete(key);
     }
-    return read(supply);
+    return holdersIn(expressionOf(supply.value), supply.definition);
   });
 }
 
