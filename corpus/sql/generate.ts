@@ -90,7 +90,10 @@ export function scripts(engine) {
   const plain = oneOf(["Orders", "line_2", "Größe", "fromage", "joined", "t$1", "constructor"])
     .map((name) => ({ text: name, stored: foldPlain(name) }));
   const quoted = fc
-    .tuple(oneOf(["Order Details", "from", "a.b", "it's", 'a"b]c`d', "--x", "a;("]), oneOf(dialect.quotes))
+    .tuple(
+      oneOf(["Order Details", "from", "a.b", "it's", 'a"b]c`d', "--x", "a;("]),
+      oneOf(dialect.quotes),
+    )
     .map(([name, quote]) => ({ text: quote(name), stored: foldQuoted(name) }));
   const part = fc.oneof(plain, quoted);
   const literal = fc.array(part, { minLength: 1, maxLength: dialect.schemas === false ? 1 : 2 })
@@ -163,6 +166,9 @@ export function scripts(engine) {
     all`${oneOf(["REVOKE SELECT, DELETE ON decoy FROM decoy", "COMMIT"], dialect.statements)}`,
     ...throughAlias,
   );
-  return fc.array(all`${statement}${oneOf([";", ";\n"], dialect.separators)}`, { minLength: 1, maxLength: 4 })
+  return fc.array(all`${statement}${oneOf([";", ";\n"], dialect.separators)}`, {
+    minLength: 1,
+    maxLength: 4,
+  })
     .map((statements) => statements.reduce((script, next) => sql`${script}${next}`));
 }

@@ -20,8 +20,10 @@ export const CHANGES: ReadonlyMap<string, Change> = new Map([
   ["MERGE", { read: merge, sign: "USING" }],
 ]);
 
-const MODIFIERS = keys(`INTO OVERWRITE TABLE ONLY IGNORE LOW_PRIORITY HIGH_PRIORITY DELAYED QUICK
-  PERCENT FROM`);
+const MODIFIERS = keys(
+  `INTO OVERWRITE TABLE VIEW ONLY IGNORE LOW_PRIORITY HIGH_PRIORITY DELAYED QUICK
+  PERCENT FROM`,
+);
 const MANY_TARGETS = keys("ALL FIRST WHEN");
 
 /** The index of the table that a change names first, given the index of its verb. */

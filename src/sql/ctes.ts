@@ -3,6 +3,14 @@ import { has, isGap, keyAt, keys, localName, skip, type Token, type Tokens } fro
 
 const MATERIALIZED = keys("NOT MATERIALIZED");
 
+/** Some tokens, as far as they have been walked. */
+interface Level {
+  tokens: Tokens;
+  at: number;
+  /** For an index, the CTEs whose scope starts there. One that a slot names is `undefined`. */
+  ctes?: Map<number, (string | undefined)[]>;
+}
+
 /** Whether a list of common table expressions starts at an index, and not a hint or an option. */
 export function startsCtes(tokens: Tokens, at: number): boolean {
   if (keyAt(tokens, at) !== "WITH") return false;
@@ -13,8 +21,6 @@ export function startsCtes(tokens: Tokens, at: number): boolean {
 /** The names in a statement that stand for a CTE, or may do, where a slot declares CTEs. */
 export function cteReferences(statement: Tokens, dialect: Dialect): Map<Token, "is" | "may"> {
   const references = new Map<Token, "is" | "may">();
-  /** For a token, the CTEs whose scope starts with it. A slot's name is `undefined`. */
-  const starting = new Map<Token, (string | undefined)[]>();
   const inScope = new Map<string | undefined, number>();
   const count = (name: string | undefined, by: number) =>
     inScope.set(name, (inScope.get(name) ?? 0) + by);
@@ -22,23 +28,22 @@ export function cteReferences(statement: Tokens, dialect: Dialect): Map<Token, "
   // A slot at the start may be a whole WITH clause.
   if (isGap(statement[0])) count(undefined, 1);
 
-  const levels = [{ tokens: statement, at: 0, declared: [] as (string | undefined)[] }];
+  const levels: Level[] = [{ tokens: statement, at: 0 }];
   for (let level; (level = levels.at(-1));) {
-    const found = level.tokens[level.at++];
+    const found = level.tokens[level.at];
+    for (const name of level.ctes?.get(level.at) ?? []) count(name, 1);
+    level.at++;
     if (!found) {
-      for (const name of level.declared) count(name, -1);
+      for (const name of [...level.ctes?.values() ?? []].flat()) count(name, -1);
       levels.pop();
       continue;
     }
-    for (const name of starting.get(found) ?? []) {
-      level.declared.push(name);
-      count(name, 1);
-    }
-    if (found.kind === "group") levels.push({ tokens: found.items, at: 0, declared: [] });
+    if (found.kind === "group") levels.push({ tokens: found.items, at: 0 });
     else if (found.key === "WITH") {
       for (const { name, from } of declarations(level.tokens, level.at, dialect)) {
-        if (!starting.has(from)) starting.set(from, []);
-        starting.get(from)?.push(name.open ? undefined : localName(name.parts, dialect));
+        level.ctes ??= new Map();
+        if (!level.ctes.has(from)) level.ctes.set(from, []);
+        level.ctes.get(from)?.push(name.open ? undefined : localName(name.parts, dialect));
       }
     } else if (inScope.size > 0 && found.parts.length === 1 && !found.link && !found.open) {
       if (inScope.get(localName(found.parts, dialect))) references.set(found, "is");
@@ -48,12 +53,12 @@ export function cteReferences(statement: Tokens, dialect: Dialect): Map<Token, "
   return references;
 }
 
-/** The CTEs of the list after a WITH, each with the token from which its name means it. */
+/** The CTEs of the list after a WITH, each with the index from which its name means it. */
 function* declarations(
   tokens: Tokens,
   start: number,
   dialect: Dialect,
-): Generator<{ name: Token; from: Token }> {
+): Generator<{ name: Token; from: number }> {
   const recursive = keyAt(tokens, start) === "RECURSIVE";
   let at = start + (recursive ? 1 : keyAt(tokens, start) === "XMLNAMESPACES" ? 3 : 0);
   while (at < tokens.length) {
@@ -61,13 +66,13 @@ function* declarations(
     const body = bodyOf(tokens, at);
     if (body === undefined) {
       if (!isGap(name)) return;
-      yield { name, from: name };
-    } else if (recursive) yield { name, from: tokens[start] };
+      yield { name, from: at };
+    } else if (recursive) yield { name, from: start };
     else {
       // In `WITH orders AS (SELECT * FROM orders)` the inner name is the table.
       const callsItself = dialect.impliedRecursion &&
         has(tokens[body].items, "UNION");
-      yield { name, from: callsItself ? name : tokens[body + 1] };
+      yield { name, from: callsItself ? at : body + 1 };
     }
     at = nextDeclaration(tokens, (body ?? at) + 1);
   }

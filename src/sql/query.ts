@@ -4,6 +4,7 @@ import { isName, type Mention, table, target, unknown } from "./mention.ts";
 import { reads, sourcesOf } from "./sources.ts";
 import { has, isGap, keyAt, keys, skip, type Tokens } from "./token.ts";
 
+const PREAMBLES = keys("WITH FORALL LOCKING");
 const INTO_CLAUSES = keys("SELECT OUTPUT INSERT MERGE RETURNING FETCH");
 const INTO_OPTIONS = keys("TEMP TEMPORARY UNLOGGED TABLE");
 const SET_OPERATORS = keys("UNION INTERSECT EXCEPT MINUS");
@@ -27,8 +28,7 @@ export function* queryMentions(
 
 /** Some tokens from the word that says what they do, which follows any CTEs. */
 export function fromVerb(tokens: Tokens): Tokens {
-  const first = keyAt(tokens, 0);
-  if (first !== "WITH" && first !== "FORALL" && !isGap(tokens[0])) return tokens;
+  if (!PREAMBLES.has(keyAt(tokens, 0)) && !isGap(tokens[0])) return tokens;
   const verb = tokens.findIndex(({ key }, at) =>
     key === "SELECT" || (CHANGES.has(key) && !/^(\(|AS)$/.test(keyAt(tokens, at + 1)))
   );

@@ -9,23 +9,31 @@ import { splitStatements } from "./statements.ts";
 import { has, isGap, keyAt, keys, levelsOf, type Tokens } from "./token.ts";
 import { tokenize } from "./tokenize.ts";
 
+/** The most characters that are read. Longer SQL is unknown. */
+export const MAX_SQL_LENGTH = 2 ** 24;
+
 /** Statements that touch tables only through the queries in them. */
 const QUERIES = keys(`( SELECT WITH FROM TABLE VALUES INSERT REPLACE UPDATE DELETE MERGE DECLARE IF
-  ELSIF ELSEIF WHILE FOR FORALL WHEN CASE UNTIL RETURN PRINT OPEN LET`);
+  ELSIF ELSEIF WHILE FOR FORALL WHEN CASE UNTIL RETURN PRINT OPEN LET LOCK LOCKING`);
 /** Statements that move no rows, whatever they name. */
 const INERT = keys(
   `END TRAN TRANSACTION WORK DISTRIBUTED START COMMIT ROLLBACK SAVE SAVEPOINT RELEASE
   GRANT REVOKE DENY REVERT FETCH CLOSE DEALLOCATE RAISERROR RAISE THROW SIGNAL WAITFOR GOTO BREAK
-  CONTINUE EXIT LEAVE NULL CHECKPOINT ANALYZE VACUUM OPTIMIZE REINDEX COLLECT COMMENT LOCK UNLOCK
+  CONTINUE EXIT LEAVE NULL CHECKPOINT ANALYZE VACUUM OPTIMIZE REINDEX COLLECT COMMENT ISOLATION UNLOCK
   UNSET UNCACHE ENABLE DISABLE`,
 );
 /** SQL that may touch tables in ways that are not read here. */
 const UNREAD = keys(`SHOW DESCRIBE DESC EXPLAIN DO DBCC BACKUP RESTORE UNLOAD EXPORT PUT GET LIST
-  REMOVE UNDROP MSCK UPSERT LOCKING SEL`);
+  REMOVE UNDROP MSCK UPSERT SEL`);
 const VERBS = new Set([...QUERIES, ...INERT, ...UNREAD, ...COMMANDS.keys(), "BEGIN"]);
 
 /** All that a script says about data, in the order in which it runs. */
 export function* scan(sql: Template, dialect: Dialect): Generator<Mention> {
+  const length = sql.reduce(
+    (sum, piece) => sum + (typeof piece === "string" ? piece.length : 1),
+    0,
+  );
+  if (length > MAX_SQL_LENGTH) return yield unknown("unread_sql");
   const flat = [...tokenize(sql, dialect)];
   const { tokens, balanced } = nest(flat, dialect);
   if (!isSql(tokens, dialect)) return yield unknown("not_sql");

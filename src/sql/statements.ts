@@ -37,10 +37,10 @@ export function* splitStatements(script: Tokens, dialect: Dialect): Generator<To
     if (key === "BEGIN") declaring = false;
     if (isTerminator(script, at) || BLOCK_OPENERS.has(key)) at++;
     else if (isLabel(script, at)) at += 2;
-    else if (
-      DEFINERS.has(key) && ROUTINES.has(keyAt(script, skip(script, at + 1, ROUTINE_OPTIONS)))
-    ) {
+    else if (definesRoutine(script, at, dialect)) {
       at = routineEnd(script, at, dialect);
+      // Without the engine, it is not known whether the rest of the batch is the routine's body.
+      if (dialect.transact && dialect.engine !== "sqlserver") yield [token("broken")];
     } else {
       const end = statementEnd(script, at, dialect);
       const statement = script.slice(at, end);
@@ -134,6 +134,14 @@ function startsStatement(
     default:
       return STARTERS.has(key) || STARTING_PAIRS.has(`${key},${next}`);
   }
+}
+
+function definesRoutine(script: Tokens, at: number, { engine }: Dialect): boolean {
+  const { key } = script[at];
+  // Oracle's ALTER only compiles or disables one.
+  if (!DEFINERS.has(key) || (key === "ALTER" && engine === "oracle")) return false;
+  const opening = script.slice(at + 1, at + 6);
+  return ROUTINES.has(keyAt(opening, skip(opening, 0, ROUTINE_OPTIONS)));
 }
 
 /** The end of the batch or, in a dialect without batches, of the routine's outermost block. */

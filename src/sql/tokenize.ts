@@ -10,6 +10,8 @@ const SPACE = /\s+/y;
 const REST_OF_LINE = /[^\r\n]*/y;
 const NUMBER = /\d+(?:\.\d*)?(?:(?=from\b)|(?![\w$\u0080-\uFFFF])|(?=\s))/iy;
 const CLOSERS = new Map([["[", "]"], ["(", ")"], ["{", "}"], ["<", ">"]]);
+const A_NUMBER = token("number");
+const MARKS = new Map([..."(),.;=<>+-*/"].map((mark) => [mark, token("mark", mark)]));
 
 /** The words, quoted names, literals and marks of SQL with slots, without its comments. */
 export function* tokenize(sql: Template, dialect: Dialect): Generator<Token> {
@@ -20,19 +22,24 @@ export function* tokenize(sql: Template, dialect: Dialect): Generator<Token> {
     text += typeof piece === "string" ? piece : HOLE;
   }
 
+  // Long scripts repeat themselves, so each spelling is read once.
+  const known = new Map<string, Token>();
   let startsLine = true;
   for (let at = 0; at < text.length;) {
     const [kind, end] = nextLexeme(text, at, dialect, startsLine);
     if (end === undefined) return yield token("broken");
     const spelling = text.slice(at, end);
     if (kind === "word" || kind === "quoted") {
-      const found = nameToken(spelling, kind === "quoted", (offset) => slots.get(at + offset));
+      const found = known.get(spelling) ??
+        nameToken(spelling, kind === "quoted", (offset) => slots.get(at + offset));
+      if (!spelling.includes(HOLE)) known.set(spelling, found);
       // A slot that touches a closing quote may carry the name on.
       const touching = slots.get(end);
-      if (touching) found.open ??= openReason([touching]);
-      yield found;
+      // Each name is a token of its own, since its place decides what it means.
+      yield touching ? { ...found, open: openReason([touching]) } : { ...found };
     } else if (kind === "string") yield token(kind, "", [unquote(spelling)]);
-    else if (kind !== "space") yield token(kind, kind === "mark" ? spelling : "");
+    else if (kind === "mark") yield MARKS.get(spelling) ?? token(kind, spelling);
+    else if (kind !== "space") yield kind === "number" ? A_NUMBER : token(kind);
     startsLine = kind === "space" && (startsLine || /[\r\n]/.test(spelling));
     at = end;
   }
