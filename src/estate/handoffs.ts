@@ -4,7 +4,7 @@ import type { DataAsset } from "../asset/asset.ts";
 import { coverTest, readPattern, writtenPattern } from "../asset/containment.ts";
 import { engineRules } from "../asset/engine.ts";
 import { storeUri } from "../asset/store.ts";
-import type { Template } from "../asset/template.ts";
+import { render, type Template } from "../asset/template.ts";
 import { matchAssets } from "../lineage/match.ts";
 import { append, distinctBy } from "./collections.ts";
 import type { Handoff, HandoffKind } from "./model.ts";
@@ -60,23 +60,35 @@ function storeOf({ properties }: DataAsset): string | undefined {
 
 function byContainment(writes: readonly DataAsset[]): Finder {
   const patterns = writes.map(({ properties }) =>
-    properties?.path && writtenPattern(properties.path)
+    properties?.path ? writtenPattern(properties.path) : []
   );
-  const files = writes.keys().filter((write) => patterns[write] !== undefined);
-  const onStore = Map.groupBy(files, (write) => storeOf(writes[write]));
+  const within = new Map<string | undefined, number[]>();
+  for (const [write, asset] of writes.entries()) {
+    if (patterns[write].length === 0 || storeOf(asset) === undefined) continue;
+    append(within, storeOf(asset), write);
+    append(within, everyContainer(asset), write);
+  }
   const searches = new Map<string, (texts: string[]) => readonly number[]>();
   return (read) => {
-    const store = storeOf(read);
-    const pattern = read.properties?.path && readPattern(read.properties.path);
-    if (store === undefined || !pattern) return [];
-    const search = searches.get(store) ??
-      textSearch(onStore.get(store) ?? [], (write) => textsOf(patterns[write] ?? []));
-    searches.set(store, search);
+    const { path, store } = read.properties ?? {};
+    const isEvery = render(store?.container_pattern ?? []) === "*";
+    const scope = isEvery ? everyContainer(read) : storeOf(read);
+    const pattern = path && readPattern(path);
+    if (scope === undefined || !pattern) return [];
+    const search = searches.get(scope) ??
+      textSearch(within.get(scope) ?? [], (write) => textsOf(patterns[write]));
+    searches.set(scope, search);
     const covers = coverTest(pattern);
     // The slash after `**` is not needed where that stands for no folder.
     return search(textsOf(pattern).map((text) => text.replace(/^\//, "")))
-      .filter((write) => covers(patterns[write] ?? []));
+      .filter((write) => covers(patterns[write]));
   };
+}
+
+/** The address of all the containers of a storage account, which a trigger may watch at once. */
+function everyContainer({ properties }: DataAsset): string | undefined {
+  const store = properties?.store;
+  return store?.kind === "azure_storage" ? storeUri({ ...store, container: "" }) : undefined;
 }
 
 function textsOf(pattern: Template): string[] {

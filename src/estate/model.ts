@@ -66,7 +66,7 @@ export interface Hub {
   asset: string;
   /** `table`, `file`... */
   asset_type?: string;
-  /** How much is proven of it. An `unknown` asset is in no hand-off. */
+  /** How much is proven of it. Those that touch an `unknown` one may not touch the same thing. */
   proof: Proof;
   /** The writers or readers, by pipeline. */
   accesses: Access[];

@@ -1,3 +1,5 @@
+import { Refusal } from "../base/errors.ts";
+import { grouped } from "../base/names.ts";
 import { linksOf } from "./links.ts";
 import type { Access, Control, Estate, Hub, Link } from "./model.ts";
 import { parseSelector, type Selector } from "./selector.ts";
@@ -11,9 +13,25 @@ export interface EstateLineage {
   links: Link[];
 }
 
-/** The pipelines that a selector takes, or all, with their links. Throws a `Refusal` for no match. */
+const MOST_PAIRS = 10_000_000;
+
+/**
+ * The pipelines that a selector takes, or all, with their links. Throws a `Refusal` when it takes
+ * none, or past ten million links.
+ */
 export function lineageOf(estate: Estate, selector?: string): EstateLineage {
   const part = selectEstate(estate, selector);
+  const pairs = part.handoffs.reduce(
+    (sum, { write, read }) =>
+      sum + part.writes[write].accesses.length * part.reads[read].accesses.length,
+    0,
+  );
+  if (pairs > MOST_PAIRS) {
+    throw new Refusal(
+      `That is ${grouped(pairs)} pairs of writer and reader, and the most listed is ` +
+        `${grouped(MOST_PAIRS)}. Give a narrower selector.`,
+    );
+  }
   return { pipelines: part.pipelines, links: [...linksOf(part)] };
 }
 

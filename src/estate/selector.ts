@@ -36,14 +36,17 @@ export function parseSelector(estate: Estate, text: string): Selector {
     if (assets.length > 0) return { pipelines: [], assets, ...reach };
   }
   const { name } = readings[readings.length - 1];
-  throw noMatch("pipeline, table or path", name, [...estate.pipelines, ...known.map(shortName)]);
+  throw noMatch("pipeline, table or path", name, [
+    ...estate.pipelines,
+    ...known.flatMap(shortNames),
+  ]);
 }
 
 /** The tables and paths that a name or glob stands for. Throws a `Refusal` when there are none. */
 export function assetsNamed(estate: Estate, name: string): string[] {
   const known = assetsOf(estate);
   const assets = matchingAssets(known, name);
-  if (assets.length === 0) throw noMatch("table or path", name, known.map(shortName));
+  if (assets.length === 0) throw noMatch("table or path", name, known.flatMap(shortNames));
   return assets;
 }
 
@@ -64,8 +67,10 @@ function assetsOf({ writes, reads }: Estate): string[] {
   return [...new Set([...writes, ...reads].map(({ asset }) => asset))].sort();
 }
 
-function shortName(asset: string): string {
-  return asset.slice(asset.lastIndexOf("/") + 1);
+/** An asset's last segment, and a table's name without its schema. */
+function shortNames(asset: string): string[] {
+  const last = asset.slice(asset.lastIndexOf("/") + 1);
+  return [last, last.slice(last.indexOf(".") + 1)];
 }
 
 function matchingAssets(assets: readonly string[], name: string): string[] {
@@ -96,7 +101,9 @@ function equals(name: string, wanted: string): boolean {
 /** Whether whole segments of an asset's name match, or its table does without the schema. */
 function holdsPart(asset: string, wanted: string): boolean {
   const part = wanted.replace(/^\/|\/$/g, "");
-  return matchesGlob(`/${asset}/`, `*/${part}/*`) || matchesGlob(asset, `*.${part}`);
+  const withoutAccount = asset.replace(/@[^/]*/, "");
+  return matchesGlob(asset, `*.${part}`) ||
+    [asset, withoutAccount].some((name) => matchesGlob(`/${name}/`, `*/${part}/*`));
 }
 
 // Going back only to the latest star keeps this quick, where a regular expression would not be.

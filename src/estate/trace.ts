@@ -1,6 +1,7 @@
 // Follows links one way from a selection, nearest first. Each hub is opened once, so the tree grows
 // with the reads and writes that it meets and not with their pairs.
 
+import type { Proof } from "../asset/asset.ts";
 import { append, distinctBy } from "./collections.ts";
 import type { Access, Control, End, Estate, Handoff, Hub, LinkKind } from "./model.ts";
 import type { Selector } from "./selector.ts";
@@ -35,9 +36,11 @@ export interface AssetStep {
   type: "asset";
   /** Its name. */
   asset: string;
+  /** How much is proven of it. */
+  proof: Proof;
   /** What writes it, going downstream, or reads it, going upstream; unset at the start. */
   by?: Access;
-  /** Set when `next` is a sample, as the tree lists them all somewhere else. */
+  /** Set when a long list is left out of `next`, as the tree has it somewhere else. */
   abridged?: boolean;
   /** What reads it, going downstream, or writes it, going upstream. */
   next: PipelineStep[];
@@ -53,8 +56,8 @@ export interface Trace {
   passed: Set<Access | Control>;
 }
 
-/** How many of a hub's tasks are named when it is met again. */
-const SAMPLE = 4;
+/** The longest list that is given again when its hub is met again. */
+const SHORT = 3;
 
 /**
  * Traces a selection one way, as far as the selector says. From a pipeline it takes each pipeline
@@ -65,7 +68,7 @@ export function trace(estate: Estate, selector: Selector, direction: Direction):
   const byTask = selector.assets.length > 0;
   const takeExits = exitsOf(view, byTask);
   const passed = new Set<Access | Control>();
-  const opened = new Set<Hub>();
+  const opened = new Map<LinkKind | undefined, Set<Hub>>();
   let frontier: PipelineStep[] = [];
 
   const reach = (step: Omit<PipelineStep, "type" | "next">): PipelineStep => {
@@ -74,20 +77,22 @@ export function trace(estate: Estate, selector: Selector, direction: Direction):
     frontier.push(reached);
     return reached;
   };
-  const open = <Item>(hub: Hub, items: readonly Item[], step: AssetStep): readonly Item[] => {
-    const again = opened.has(hub);
-    opened.add(hub);
-    if (again && items.length > SAMPLE) step.abridged = true;
-    return again ? items.slice(0, SAMPLE) : items;
+  const opens = (hub: Hub, size: number, step: AssetStep, kind?: LinkKind): boolean => {
+    const seen = opened.get(kind) ?? new Set();
+    const isRepeat = seen.has(hub) && size > SHORT;
+    opened.set(kind, seen.add(hub));
+    step.abridged ||= isRepeat;
+    return !isRepeat;
   };
   const enter = (far: Hub, step: AssetStep, kind?: LinkKind): void => {
-    for (const end of open(far, far.accesses, step)) {
-      if (!byTask && end.pipeline === step.by?.pipeline) continue;
-      step.next.push(reach({ end, kind, asset: far.asset }));
-    }
+    if (!opens(far, far.accesses.length, step, kind)) return;
+    const ends = byTask ? far.accesses : distinctBy(far.accesses, ({ pipeline }) => pipeline)
+      .filter(({ pipeline }) => pipeline !== step.by?.pipeline);
+    for (const end of ends) step.next.push(reach({ end, kind, asset: far.asset }));
   };
   const cross = (near: Hub, step: AssetStep, skip: readonly Hub[] = []): AssetStep => {
-    for (const { kind, far } of open(near, view.crossings.get(near) ?? [], step)) {
+    const crossings = view.crossings.get(near) ?? [];
+    for (const { kind, far } of opens(near, crossings.length, step) ? crossings : []) {
       if (!skip.includes(far)) enter(far, step, kind);
     }
     return step;
@@ -102,7 +107,7 @@ export function trace(estate: Estate, selector: Selector, direction: Direction):
     }
     for (const { access } of exits?.data ?? []) passed.add(access);
     for (const { hub, access: by } of distinctBy(exits?.data ?? [], ({ hub }) => hub)) {
-      const asset = cross(hub, { type: "asset", asset: hub.asset, by, next: [] });
+      const asset = cross(hub, { type: "asset", asset: hub.asset, proof: hub.proof, by, next: [] });
       if (byTask || asset.abridged || asset.next.length > 0) step.next.push(asset);
     }
   };
@@ -112,10 +117,10 @@ export function trace(estate: Estate, selector: Selector, direction: Direction):
     Map.groupBy(byTask ? hubs : [], ({ asset }) => asset)
   );
   for (const asset of selector.assets) {
-    const root: AssetStep = { type: "asset", asset, next: [] };
-    const own = farNamed.get(asset) ?? [];
+    const [own, others] = [farNamed.get(asset) ?? [], nearNamed.get(asset) ?? []];
+    const root: AssetStep = { type: "asset", asset, proof: (own[0] ?? others[0]).proof, next: [] };
     for (const hub of own) enter(hub, root);
-    for (const hub of nearNamed.get(asset) ?? []) cross(hub, root, own);
+    for (const hub of others) cross(hub, root, own);
     roots.push(root);
   }
 

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { fileAsset } from "../../src/asset/asset.ts";
 import { buildEstate } from "../../src/estate/build.ts";
 import { linksOf } from "../../src/estate/links.ts";
 import {
@@ -8,6 +9,7 @@ import {
   graphs,
   LAKE,
   linkTriples,
+  path,
   reads,
   SQL,
   table,
@@ -114,4 +116,16 @@ Deno.test("the estate is the same in any order of graphs, and after a trip throu
     ["__proto__", "b", "identity"],
     ["c", "b", "identity"],
   ]);
+});
+
+Deno.test("a watch on every container takes in writes to that account, and a slot does not", () => {
+  const watch = (piece, account = LAKE.account) => {
+    const store = { kind: "azure_storage", account, container_pattern: [piece] };
+    return fileAsset({ via: "trigger" }, { store }, path("", "**.csv"));
+  };
+  const written = file("raw", "f.csv");
+  assert.deepEqual(kindsBetween(written, watch({ wildcard: "*" })), ["containment"]);
+  assert.deepEqual(kindsBetween(file("raw", "f.txt"), watch({ wildcard: "*" })), []);
+  assert.deepEqual(kindsBetween(written, watch({ wildcard: "*" }, "other")), []);
+  assert.deepEqual(kindsBetween(written, watch({ slot: "run_time" })), []);
 });

@@ -6,6 +6,7 @@ import { buildEstate } from "../../src/estate/build.ts";
 import { describePipeline } from "../../src/estate/describe.ts";
 import { findingsOf } from "../../src/estate/findings/findings.ts";
 import { overviewOf } from "../../src/estate/overview.ts";
+import { lineageOf } from "../../src/estate/select.ts";
 import { parseSelector } from "../../src/estate/selector.ts";
 import { trace } from "../../src/estate/trace.ts";
 import { planWaves } from "../../src/estate/waves/plan.ts";
@@ -54,3 +55,8 @@ for (const [shape, { units, tasksOf }] of Object.entries(SHAPES)) {
     for (const answer of answers) assert.ok(JSON.stringify(answer).length < 1000 * SIZE);
   });
 }
+
+Deno.test("an answer of too many pairs is refused before any is made", () => {
+  const estate = buildEstate(graphs(numbered(4000, () => [writes("log"), reads("log")])));
+  assert.throws(() => lineageOf(estate), /16,000,000 pairs .* narrower selector/);
+});

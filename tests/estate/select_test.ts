@@ -46,6 +46,7 @@ Deno.test("selectors read as in dbt", () => {
     "dbo.a+1": ["load_b"],
     "DBO.A+": ["load_b", "mart", "report"],
     "mssql://sql.example/dw/dbo.c+": ["report"],
+    "data/out": ["load_b"],
     "out/b/": ["load_b"],
     "out/*.csv": ["load_b"],
   };

@@ -1,7 +1,7 @@
 import { count, grouped } from "../../base/names.ts";
 import type { Coverage, Share } from "../../estate/findings/coverage.ts";
 import type { EstateFindings } from "../../estate/findings/findings.ts";
-import type { FileRecord, Finding } from "../../graph/discovery.ts";
+import { describeFile, type Finding } from "../../graph/discovery.ts";
 import { commaLines, endText, firstOf, indent, section, some, table } from "./layout.ts";
 
 /** The findings, those that need action first. A kind with none is left out. */
@@ -21,7 +21,7 @@ export function findingsText(found: EstateFindings, all = false): string[] {
 
   return [
     ...coverageLines(found.coverage),
-    ...list("Files that could not be read", found.unread_files, (files) => files.map(fileText)),
+    ...list("Files that could not be read", found.unread_files, (files) => files.map(describeFile)),
     ...list("Inline secrets", found.inline_secrets, messages),
     ...list("Dangling references", found.dangling_references, messages),
     ...byKind(found.other).flatMap(([kind, same]) => list(`Noticed: ${kind}`, same, messages)),
@@ -79,7 +79,7 @@ export function findingsText(found: EstateFindings, all = false): string[] {
         (steps) =>
           table(steps.map(({ name, system, tasks }) => [
             name,
-            system === undefined || name.includes(system) ? "" : `on ${system}`,
+            (system === undefined || name.includes(system) ? "" : `on ${system}, `) +
             `in ${some([...new Set(tasks.map(({ pipeline }) => pipeline))], limit(1))}`,
           ])),
         10,
@@ -117,8 +117,4 @@ function coverageLines({ total, identity, pattern, unknown }: Coverage): string[
       ],
     ),
   ];
-}
-
-function fileText({ path, line, column, reason }: FileRecord): string {
-  return `${[path, line, column].filter((part) => part !== undefined).join(":")}: ${reason}`;
 }

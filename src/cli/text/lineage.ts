@@ -1,5 +1,6 @@
-import { count } from "../../base/names.ts";
+import { count, grouped } from "../../base/names.ts";
 import type { LineageTrees } from "../../commands/lineage.ts";
+import type { End } from "../../estate/model.ts";
 import type { Exchange, Overview } from "../../estate/overview.ts";
 import type { Direction, Step } from "../../estate/trace.ts";
 import { commandLine } from "../terminal.ts";
@@ -25,8 +26,10 @@ export function overviewText(overview: Overview & { pipelines: number }, all = f
     `  read by     ${some(readers, limit(3))}`,
   ];
   return [
-    `${count(pipelines, "pipeline")}: ${orchestrators.length} calling others, ` +
-    `${count(exchanges.length, "hand-off")} of data between them, ${isolated.length} with no link.`,
+    `${count(pipelines, "pipeline")}: ${grouped(orchestrators.length)} calling others, ` +
+    `${count(exchanges.length, "hand-off")} of data between them, ${
+      grouped(isolated.length)
+    } with no link.`,
     ...section(
       "Pipelines that call others",
       firstOf(
@@ -50,9 +53,21 @@ export function overviewText(overview: Overview & { pipelines: number }, all = f
   ];
 }
 
-const SIDES = {
-  upstream: { heading: "Upstream", leaves: "reads", enters: "writes" },
-  downstream: { heading: "Downstream", leaves: "writes", enters: "reads" },
+const WORDS = {
+  upstream: {
+    heading: "Upstream",
+    leaves: "reads",
+    enters: "written by",
+    call: "called by",
+    wait: "waits for",
+  },
+  downstream: {
+    heading: "Downstream",
+    leaves: "writes",
+    enters: "read by",
+    call: "calls",
+    wait: "awaited by",
+  },
 };
 
 /** Past this depth a tree starts again at the margin, or a long chain would be all indentation. */
@@ -60,53 +75,71 @@ const DEEPEST = 16;
 
 /** What feeds and what depends on a selection, as trees. */
 export function* treesText({ selector, sides }: LineageTrees): Generator<string> {
-  let repeats = false;
+  const notes = new Set<string>();
   for (const [index, { direction, roots, pipelines }] of sides.entries()) {
     if (index > 0) yield "";
-    yield `${SIDES[direction].heading}: ${count(pipelines, "pipeline")}`;
-    const trees = roots.map((root) => ({ root, note: "" }));
-    for (const { root, note } of trees) {
-      const pending = [{ step: root, lead: "", margin: "" }];
-      for (let line; (line = pending.pop());) {
-        const { step, lead, margin } = line;
-        const isRepeat = step.type === "pipeline" ? step.repeated : step.abridged;
-        const goesOn = margin.length >= 3 * DEEPEST && step.next.length > 0;
-        const mark = step === root ? note : goesOn ? " (continued below)" : "";
-        yield `${lead}${stepText(step, direction)}${isRepeat ? " (*)" : ""}${mark}`;
-        repeats ||= Boolean(isRepeat);
-        if (goesOn) trees.push({ root: step, note: " (continued)" });
-        for (const [place, next] of goesOn ? [] : step.next.toReversed().entries()) {
-          const [branch, trunk] = place === 0 ? ["└─ ", "   "] : ["├─ ", "│  "];
-          pending.push({ step: next, lead: margin + branch, margin: margin + trunk });
-        }
+    yield `${WORDS[direction].heading}: ${count(pipelines, "pipeline")}`;
+    for (const { step, parent, lead, mark } of outline(roots)) {
+      const repeats = step.type === "pipeline" ? step.repeated : step.abridged;
+      if (repeats) notes.add("(*) The rest of this branch is shown elsewhere in the tree.");
+      yield `${lead}${stepText(step, parent, direction)}${repeats ? " (*)" : ""}${mark}`;
+    }
+  }
+  if (selector.upstream + selector.downstream === 0) {
+    notes.add(
+      "These are the direct links. Put + before the name, after it or both to follow them all.",
+    );
+  }
+  if (notes.size > 0) yield* ["", ...notes];
+}
+
+interface Line {
+  step: Step;
+  parent?: Step;
+  /** What is drawn before the step, and before the steps below it. */
+  lead: string;
+  margin: string;
+  mark: string;
+}
+
+function* outline(roots: readonly Step[]): Generator<Line> {
+  const tops: Line[] = roots.map((step) => ({ step, lead: "", margin: "", mark: "" }));
+  for (const top of tops) {
+    const pending = [top];
+    for (let line; (line = pending.pop());) {
+      const { step, margin } = line;
+      if (margin.length >= 3 * DEEPEST && step.next.length > 0) {
+        yield { ...line, mark: " (continued below)" };
+        tops.push({ ...line, lead: "… ", margin: "", mark: "" });
+        continue;
+      }
+      yield line;
+      for (const [place, next] of step.next.toReversed().entries()) {
+        const [branch, trunk] = place === 0 ? ["└─ ", "   "] : ["├─ ", "│  "];
+        pending.push({
+          step: next,
+          parent: step,
+          lead: margin + branch,
+          margin: margin + trunk,
+          mark: "",
+        });
       }
     }
   }
-  const notes = [
-    ...repeats ? ["(*) The rest of this branch is shown elsewhere in the tree."] : [],
-    ...selector.upstream + selector.downstream === 0
-      ? ["These are the direct links. Put + before the name, after it or both to follow them all."]
-      : [],
-  ];
-  if (notes.length > 0) yield* ["", ...notes];
 }
 
-function stepText(step: Step, direction: Direction): string {
-  const { leaves, enters } = SIDES[direction];
+function stepText(step: Step, parent: Step | undefined, direction: Direction): string {
+  const words = WORDS[direction];
+  const within = (end: End | undefined): string =>
+    end && actorText(end) ? `  (${actorText(end)})` : "";
   if (step.type === "asset") {
-    return step.by ? `${actorText(step.by)} ${leaves} ${step.asset}` : step.asset;
+    const asset = step.asset + (step.proof === "unknown" ? "  [store not proven]" : "");
+    return step.by ? `${words.leaves} ${asset}${within(step.by)}` : asset;
   }
   const { end, kind, from, asset } = step;
-  const where = endText(end);
-  if (kind === "call") {
-    return direction === "upstream" ? `called by ${where}` : `${from?.task} calls ${where}`;
-  }
-  if (kind === "wait") {
-    return direction === "upstream" && from
-      ? `${actorText(from)} waits for ${where}`
-      : `awaited by ${where}`;
-  }
-  if (asset === undefined) return where;
-  const what = kind === undefined || kind === "identity" ? "it" : asset;
-  return `${where} ${enters} ${what}${kind ? `  [${kindText(kind)}]` : ""}`;
+  if (kind === "call" || kind === "wait") return `${words[kind]} ${endText(end)}${within(from)}`;
+  if (!parent) return endText(end);
+  const evidence = (kind ? `  [${kindText(kind)}]` : "") +
+    (asset === parent.asset ? "" : ` as ${asset}`);
+  return `${words.enters} ${endText(end)}${evidence}`;
 }

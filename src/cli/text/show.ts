@@ -1,4 +1,5 @@
 import { explainReason } from "../../asset/reason.ts";
+import { isObject, type Json } from "../../base/json.ts";
 import { count } from "../../base/names.ts";
 import type { PipelinePage } from "../../commands/show.ts";
 import type { AssetUse, Neighbour, TaskSummary, TriggerSummary } from "../../estate/describe.ts";
@@ -86,10 +87,18 @@ function useLines(uses: readonly AssetUse[], tasksShown: number): string[] {
 function triggerText(
   { name, kind, expression, timezone, stopped, watches }: TriggerSummary,
 ): string {
-  const when = typeof expression === "string" ? expression : JSON.stringify(expression);
-  const facts = [kind, watches.length > 0 ? `on ${watches.join(", ")}` : when, timezone];
-  return `${stopped ? "stopped " : ""}trigger${name === undefined ? "" : ` ${name}`}: ` +
-    facts.filter(Boolean).join(" ");
+  const when = watches.length > 0 ? `on ${watches.join(", ")}` : settingsText(expression ?? "");
+  const zone = timezone === undefined || when.includes(timezone) ? "" : ` (${timezone})`;
+  return `${stopped ? "stopped " : ""}trigger${name === undefined ? "" : ` ${name}`}: ${kind}` +
+    (when && `, ${when}`) + zone;
+}
+
+/** A source's own settings without JSON's punctuation: `frequency Day, hours 4 16`. */
+function settingsText(json: Json | undefined, key = ""): string {
+  if (isObject(json)) {
+    return Object.entries(json).map(([key, value]) => settingsText(value, `${key} `)).join(", ");
+  }
+  return key + (Array.isArray(json) ? json.map((item) => settingsText(item)).join(" ") : json);
 }
 
 function taskRow(summary: TaskSummary): string[] {

@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { isProven } from "../../src/estate/model.ts";
+import { lineage } from "../../src/commands/lineage.ts";
+import { waves } from "../../src/commands/waves.ts";
+import { EXAMPLE_FACTORY, plumbline, scratch, SHARED, sharedTest } from "../support/run.ts";
+
+function discovered(source) {
+  const outputDir = scratch();
+  const { status, stderr } = plumbline([
+    "discover",
+    "--source-dir",
+    source,
+    "--output-dir",
+    outputDir,
+  ]);
+  assert.equal(status, 0, stderr);
+  return outputDir;
+}
+
+const example = discovered(EXAMPLE_FACTORY);
+const run = (...args) => plumbline([...args, "--output-dir", example]);
+
+Deno.test("lineage prints an overview, a tree with its evidence, and links as JSON", () => {
+  assert.match(run("lineage").stdout, /Nightly_Ingest +calls 4 pipelines +entry point/);
+  const tree = run("lineage", "+Load_Sales_Fact+").stdout;
+  assert.match(tree, /written by Ingest_Web_Orders › Copy orders +\[containment\] as abfss:/);
+  assert.match(tree, /read by Export_Finance_Ledger › Export ledger +\[likely: default_schema\]/);
+  assert.deepEqual(JSON.parse(run("lineage", "dw.factsales", "--json").stdout), {
+    pipelines: ["Forecast_Demand", "Load_Sales_Fact"],
+    links: [{
+      from_pipeline: "Load_Sales_Fact",
+      from_task: "Insert facts",
+      to_pipeline: "Forecast_Demand",
+      to_task: "Export sales history",
+      kind: "identity",
+      via: "mssql://syn-fernhollow.sql.azuresynapse.net/warehouse/dw.factsales",
+    }],
+  });
+});
+
+Deno.test("waves says why a unit waits, and findings how much is proven", () => {
+  const plan = run("waves").stdout;
+  assert.match(plan, /Shared helpers.*\n +Log_Pipeline_Event\n/);
+  assert.match(plan, /After 3\.1: Load_Sales_Fact feeds Forecast_Demand \[identity\]/);
+  assert.match(plan, /would change the order.*\n +Load_Sales_Fact feeds Export_Finance_Ledger/);
+  const { coverage } = JSON.parse(run("findings", "--json").stdout);
+  assert.ok(run("findings").stdout.includes(`${coverage.identity.count}  with an identity`));
+});
+
+Deno.test("show gives an inferred relationship as a claim, and lineage does not change", () => {
+  const outputDir = discovered(EXAMPLE_FACTORY);
+  const lineage_edge = {
+    edge_type: "inferred",
+    edge_identity: "points",
+    evidence: "a hunch",
+    confidence: "low",
+  };
+  const relationship = {
+    from_pipeline: "Backfill_Loyalty_History",
+    to_pipeline: "Load_Supplier_Prices",
+    lineage_edge,
+  };
+  const input = JSON.stringify({ pipeline_relationships: [relationship] });
+  assert.equal(
+    plumbline(["enrich", "--insights-path", "-", "--output-dir", outputDir], { input }).status,
+    0,
+  );
+  const { stdout } = plumbline(["show", "load_supplier_prices", "--output-dir", outputDir]);
+  assert.match(stdout, /trigger TR_Price_List_Landed: file_arrival, on abfss:/);
+  assert.match(stdout, /csv: Stage CSV +Copy/);
+  assert.match(stdout, /not proven\)\n +Backfill_Loyalty_History → .*\[inferred, low confidence\]/);
+  assert.deepEqual(lineage({ outputDir }), lineage({ outputDir: example }));
+});
+
+Deno.test("a mistake is answered with what to do", () => {
+  const answers = [
+    [run("show", "Load_Sale_Fact"), 1, /Did you mean "Load_Sales_Fact"/],
+    [run("waves", "--max-unit", "0"), 2, /1 or more/],
+    [plumbline(["findings", "--output-dir", scratch()]), 1, /Run discover/],
+  ];
+  for (const [{ status, stdout, stderr }, expected, message] of answers) {
+    assert.deepEqual([status, stdout], [expected, ""]);
+    assert.match(stderr, message);
+  }
+});
+
+for (const factory of ["cosmo", "sfa-das"]) {
+  sharedTest(`the waves of ${factory} are neither one lump nor single pipelines`, () => {
+    const outputDir = discovered(join(SHARED, "factories", factory));
+    const { pipelines, links } = lineage({ outputDir });
+    const plan = waves({ outputDir });
+    const units = plan.waves.flatMap(({ wave, units }) => units.map((unit) => ({ ...unit, wave })));
+    assert.deepEqual(
+      [...plan.shared, ...units.flatMap((unit) => unit.pipelines)].sort(),
+      pipelines,
+    );
+    assert.ok(units.every((unit) => unit.pipelines.length <= pipelines.length / 2));
+    assert.ok(units.length <= pipelines.length / 3);
+    const waveOf = new Map(
+      units.flatMap((unit) => unit.pipelines.map((name) => [name, unit.wave])),
+    );
+    for (const { from_pipeline: from, to_pipeline: to, kind } of links) {
+      if (kind !== "call" && isProven(kind)) {
+        assert.ok(waveOf.get(from) <= waveOf.get(to), `${from} ${to}`);
+      }
+    }
+  });
+}
