@@ -47,9 +47,9 @@ function* create(statement: Tokens, dialect: Dialect): Generator<Mention> {
   const key = keyAt(statement, kind);
   const at = skip(statement, kind + 1, BEFORE_NAME);
   if (!TABLES.has(key)) {
-    if (!ROWLESS.has(key)) yield unknown("unread_sql", "writes");
+    if (!ROWLESS.has(key) || has(statement, "CLONE")) yield unknown("unread_sql", "writes");
     // Snowflake makes a new database or schema the current one.
-    else if (dialect.engine === "snowflake" && (key === "DATABASE" || key === "SCHEMA")) {
+    if (dialect.engine === "snowflake" && (key === "DATABASE" || key === "SCHEMA")) {
       yield moveTo(key === "SCHEMA" ? "schema" : "database", statement, at);
     }
     return;

@@ -100,6 +100,7 @@ const DIALECTS = new Map<string, Dialect>(Object.entries({
 const COMMON: Dialect = {
   ...SQL_SERVER,
   nameQuotes: '["`',
+  lineComment: /--|\/\/|#(?!\S)/y,
   specialString: DOLLAR_QUOTE,
 };
 

@@ -29,11 +29,7 @@ const VERBS = new Set([...QUERIES, ...INERT, ...UNREAD, ...COMMANDS.keys(), "BEG
 
 /** All that a script says about data, in the order in which it runs. */
 export function* scan(sql: Template, dialect: Dialect): Generator<Mention> {
-  const length = sql.reduce(
-    (sum, piece) => sum + (typeof piece === "string" ? piece.length : 1),
-    0,
-  );
-  if (length > MAX_SQL_LENGTH) return yield unknown("unread_sql");
+  if (lengthOf(sql) > MAX_SQL_LENGTH) return yield unknown("unread_sql");
   const flat = [...tokenize(sql, dialect)];
   const { tokens, balanced } = nest(flat, dialect);
   if (!isSql(tokens, dialect)) return yield unknown("not_sql");
@@ -44,6 +40,10 @@ export function* scan(sql: Template, dialect: Dialect): Generator<Mention> {
   for (const statement of splitStatements(tokens, dialect)) {
     yield* withoutLocalNames([...statementMentions(statement, dialect)], statement, dialect);
   }
+}
+
+function lengthOf(sql: Template): number {
+  return sql.reduce((sum, piece) => sum + (typeof piece === "string" ? piece.length : 1), 0);
 }
 
 function isSql(script: Tokens, dialect: Dialect): boolean {
