@@ -1,16 +1,19 @@
 // Whether a read takes in what is written, whatever the written path's slots hold.
 
-import { type Path, wholePath } from "./asset.ts";
+import { type DataAsset, type Path, wholePath } from "./asset.ts";
 import { isSlot, isWildcard, type Piece, type Template, template } from "./template.ts";
 
 const NAME: Piece = { wildcard: "*" };
 const ANYTHING: Piece = { wildcard: "**" };
 
-/** The files that a read of a folder or wildcard takes in; `undefined` for any other read. */
-export function readPattern(path: Path): Template | undefined {
-  const whole = wholePath(path);
-  if (path.partial || whole.some(isSlot)) return undefined;
-  if (path.file.length > 0 && !whole.some(isWildcard)) return undefined;
+/**
+ * The files that a read takes in, if it is of a folder or by a filter; `undefined` for a read of one
+ * named file, and for one that a slot leaves open. A filter need not hold a wildcard.
+ */
+export function readPattern({ identity, properties }: DataAsset): Template | undefined {
+  const path = properties?.path;
+  if (!path || path.partial || wholePath(path).some(isSlot)) return undefined;
+  if (identity !== null && path.file.length > 0) return undefined;
   return filesOf(path.folder, path.file, path.recursive);
 }
 
@@ -21,12 +24,6 @@ export function writtenPattern({ folder, file, recursive }: Path): Template {
     file.map((piece) => isSlot(piece) ? NAME : piece),
     recursive && file.length === 0,
   );
-}
-
-/** Whether a read takes in every file that a write, on the same store, may make. */
-export function contains(read: Path, written: Path): boolean {
-  const pattern = readPattern(read);
-  return pattern !== undefined && coverTest(pattern)(writtenPattern(written));
 }
 
 /** A test of whether a pattern matches every path that another one stands for. */

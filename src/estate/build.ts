@@ -68,7 +68,7 @@ export function isData({ asset_type }: DataAsset): boolean {
 /** An asset for people to read, with `**` where a wildcard reaches into subfolders. */
 export function assetName(asset: DataAsset): string {
   const { store, path } = asset.properties ?? {};
-  const pattern = asset.identity === null && path?.recursive && readPattern(path);
+  const pattern = asset.identity === null && path?.recursive && readPattern(asset);
   const uri = pattern ? storeUri(store) : undefined;
   return pattern && uri ? `${uri}/${render(pattern)}` : describeAsset(asset);
 }

@@ -70,10 +70,9 @@ function byContainment(writes: readonly DataAsset[]): Finder {
   }
   const searches = new Map<string, (texts: string[]) => readonly number[]>();
   return (read) => {
-    const { path, store } = read.properties ?? {};
-    const isEvery = render(store?.container_pattern ?? []) === "*";
+    const isEvery = render(read.properties?.store?.container_pattern ?? []) === "*";
     const scope = isEvery ? everyContainer(read) : storeOf(read);
-    const pattern = path && readPattern(path);
+    const pattern = readPattern(read);
     if (scope === undefined || !pattern) return [];
     const search = searches.get(scope) ??
       textSearch(within.get(scope) ?? [], (write) => textsOf(patterns[write]));

@@ -1,8 +1,13 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { contains } from "../../src/asset/containment.ts";
+import { coverTest, readPattern, writtenPattern } from "../../src/asset/containment.ts";
 import { findHandoffs } from "../../src/estate/handoffs.ts";
-import { file, path } from "./graphs.ts";
+import { file } from "./graphs.ts";
+
+function contains(read, written) {
+  const pattern = readPattern(read);
+  return pattern !== undefined && coverTest(pattern)(writtenPattern(written.properties.path));
+}
 
 const DEEP = { recursive: true };
 
@@ -43,7 +48,7 @@ const CASES = [
 Deno.test("containment respects recursion, folder boundaries and slots", () => {
   for (const [read, written, expected] of CASES) {
     assert.equal(
-      contains(path(...read), path(...written)),
+      contains(file(...read), file(...written)),
       expected,
       JSON.stringify([read, written]),
     );
@@ -58,7 +63,6 @@ const anyRead = fc.tuple(
   flags,
 );
 const anyWrite = fc.tuple(text("a", "b", "/", "$"), text("a", "b", "$"), flags);
-const pathOf = (given) => file(...given).properties.path;
 const tidy = (name) => name.split("/").filter(Boolean).join("/");
 
 /** What a read takes in, said a second way: as a regular expression over whole paths. */
@@ -74,7 +78,7 @@ Deno.test("containment holds for every value of the slots", () => {
   let proven = 0;
   fc.assert(
     fc.property(anyRead, anyWrite, values, (read, written, fillers) => {
-      if (!contains(pathOf(read), pathOf(written))) return;
+      if (!contains(file(...read), file(...written))) return;
       proven++;
       const [folder, name, { recursive }] = written;
       while (fillers.length > 10) {
@@ -95,7 +99,7 @@ Deno.test("a literal file is taken in whenever the pattern matches it", () => {
     fc.property(anyRead, text("a", "b", "/"), text("a", "b"), (read, folder, name) => {
       fc.pre(name !== "" && (read[1] === "" || /[*?]/.test(read[0] + read[1])));
       const expected = takenIn(read).test(tidy(`${folder}/${name}`));
-      assert.equal(contains(pathOf(read), pathOf([folder, name])), expected);
+      assert.equal(contains(file(...read), file(folder, name)), expected);
     }),
     { seed: 4, numRuns: 3000 },
   );
@@ -108,9 +112,7 @@ Deno.test("looking writes up finds what trying every pair finds", () => {
       const expected = reads.flatMap((a, read) =>
         writes.flatMap((b, write) => {
           if (a.identity !== null && a.identity === b.identity) return `identity ${write} ${read}`;
-          return contains(a.properties.path, b.properties.path)
-            ? `containment ${write} ${read}`
-            : [];
+          return contains(a, b) ? `containment ${write} ${read}` : [];
         })
       );
       const found = findHandoffs(writes, reads).map(({ kind, write, read }) =>

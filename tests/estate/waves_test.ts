@@ -88,6 +88,22 @@ Deno.test("a caller that feeds what it calls moves first, and the call is listed
   assert.deepEqual(plan.early_callers.map(({ via }) => via), ["run b"]);
 });
 
+Deno.test("a cut keeps a caller with the callees that it feeds, where they fit", () => {
+  const stage = (name, from) => [reads(from), writes(name), calls(`${name}_check`)];
+  const staged = estate({
+    top: ["start", "a", "b", "end"].map(calls),
+    start: [writes("raw")],
+    a: stage("a", "raw"),
+    a_check: [reads("a")],
+    b: stage("b", "raw"),
+    b_check: [reads("b")],
+    end: [reads("a", "b")],
+  });
+  const plan = planWaves(staged, { maxUnit: 3 });
+  assert.deepEqual(outline(plan), [["a a_check start"], ["b b_check"], ["end top"]]);
+  assert.deepEqual(plan.early_callers, []);
+});
+
 Deno.test("a likely link orders nothing, and is listed if it would", () => {
   const likely = { a: [writes("dbo.t")], b: [reads("t")] };
   const plan = planWaves(estate(likely));

@@ -1,5 +1,4 @@
 import { count } from "../../base/names.ts";
-import type { Link } from "../../estate/model.ts";
 import type { Cycle, Unit, Wave, WavePlan } from "../../estate/waves/plan.ts";
 import { commaLines, firstOf, indent, linkText, section, some } from "./layout.ts";
 
@@ -15,8 +14,6 @@ const TITLES: Record<Unit["role"], (heads: string) => string> = {
 export function wavesText(plan: WavePlan, all = false): string[] {
   const { shared, waves, early_callers, likely_links, ignored } = plan;
   const limit = (usual: number): number => all ? Infinity : usual;
-  const links = (found: Link[]): string[] =>
-    firstOf(found, limit(15), (shown) => shown.map(linkText));
 
   const unitLines = ({ id, heads, role, pipelines, waits_for }: Unit, margin: number): string[] => {
     const [title, ...body] = [
@@ -58,10 +55,20 @@ export function wavesText(plan: WavePlan, all = false): string[] {
     ),
     ...waves.flatMap(waveLines),
     ...section(
-      "Callers that hand-offs put before what they call: bridge these calls",
-      links(early_callers),
+      "Callers that move before what they call, because of hand-offs: bridge these calls",
+      firstOf(
+        [...Map.groupBy(early_callers, (link) => link.from_pipeline)],
+        limit(15),
+        (callers) =>
+          callers.map(([caller, calls]) =>
+            `${caller} calls ${some([...new Set(calls.map((link) => link.to_pipeline))], limit(2))}`
+          ),
+      ),
     ),
-    ...section("Likely links that would change the order: check these", links(likely_links)),
+    ...section(
+      "Likely links that would change the order: check these",
+      firstOf(likely_links, limit(15), (links) => links.map(linkText)),
+    ),
     ...section("Left out of the order by --ignore", firstOf(ignored, limit(5), (assets) => assets)),
     ...section("Notes", [
       "The units of a wave can move in any order, unless it says that they cut over together.",

@@ -17,12 +17,8 @@ export interface Piece {
 export function piecesOf(needs: Needs, familyOf: readonly Family[], maxUnit: number): Piece[] {
   const families = [...new Set(familyOf)].map(({ members }) => members);
   const { groupOf } = condense(tied(needs.feeds, families));
-  const callCycles = condense(needs.calls).groups.filter(({ length }) => length > 1);
-  // Single pipelines and true cycles, in an order in which any run of them can move as one.
-  const atoms = sequence(needs, callCycles).sort((a, b) =>
-    a.wave - b.wave || familyOf[a.members[0]].head - familyOf[b.members[0]].head
-  );
-  return [...Map.groupBy(atoms, ({ members }) => groupOf[members[0]]).values()]
+  const blocks = blocksOf(needs, familyOf, maxUnit);
+  return [...Map.groupBy(blocks, ([first]) => groupOf[first]).values()]
     .flatMap((merged) => cut(merged, familyOf, maxUnit))
     .map((members): Piece => {
       const shares = [...Map.groupBy(members, (member) => familyOf[member])]
@@ -37,9 +33,35 @@ export function piecesOf(needs: Needs, familyOf: readonly Family[], maxUnit: num
     });
 }
 
+/**
+ * What is never cut, in an order in which any run of it can move as one: a pipeline, a cycle, or,
+ * if they fit in a unit, a caller with the callees that would otherwise be left behind by it.
+ */
+function blocksOf(needs: Needs, familyOf: readonly Family[], limit: number): number[][] {
+  const ordered = (together: number[][]): Move[] =>
+    sequence(needs, together).sort((a, b) =>
+      a.wave - b.wave || familyOf[a.members[0]].head - familyOf[b.members[0]].head
+    );
+  const callCycles = condense(needs.calls).groups.filter(({ length }) => length > 1);
+  const atoms = ordered(callCycles);
+  const atomOf: number[] = new Array(needs.pipelines);
+  for (const [atom, { members }] of atoms.entries()) {
+    for (const member of members) atomOf[member] = atom;
+  }
+  const leftBehind = familyOf.flatMap((family, caller) =>
+    needs.calls[caller]
+      .filter((callee) => familyOf[callee] === family && atomOf[callee] > atomOf[caller])
+      .map((callee) => [caller, callee])
+  );
+  return ordered([...callCycles, ...leftBehind]).flatMap(({ members }) => {
+    if (members.length <= limit) return [members];
+    const inside = new Set(members.map((member) => atomOf[member]));
+    return [...inside].sort((a, b) => a - b).map((atom) => atoms[atom].members);
+  });
+}
+
 /** Cuts a group that is too large, between families where it can, and never out of order. */
-function cut(atoms: readonly Move[], familyOf: readonly Family[], limit: number): number[][] {
-  const lists = atoms.map(({ members }) => members);
+function cut(lists: readonly number[][], familyOf: readonly Family[], limit: number): number[][] {
   const all = lists.flat();
   if (all.length <= limit) return [all];
   const runs = pack(lists, limit, (a, b) => familyOf[a] === familyOf[b]);
