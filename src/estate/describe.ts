@@ -19,7 +19,17 @@ import type { Estate, Link, LinkKind } from "./model.ts";
 import { type Direction, trace } from "./trace.ts";
 
 /** One pipeline, and its place in the estate. */
-export interface PipelineSummary {
+export interface PipelineSummary extends GraphSummary {
+  /** The calls that start it. */
+  callers: Link[];
+  /** The pipelines whose data it reads, or whose runs it waits for. */
+  upstream: Neighbour[];
+  /** The pipelines that read its data, or wait for its runs. */
+  downstream: Neighbour[];
+}
+
+/** What one pipeline's own graph says of it. */
+export interface GraphSummary {
   /** Its name. */
   name: string;
   /** Its author's own words. */
@@ -30,8 +40,6 @@ export interface PipelineSummary {
   parameters: string[];
   /** The triggers that start it. */
   triggers: TriggerSummary[];
-  /** The calls that start it. */
-  callers: Link[];
   /** Its tasks at any depth, in source order. */
   tasks: TaskSummary[];
   /** What its active tasks read. */
@@ -40,10 +48,6 @@ export interface PipelineSummary {
   writes: AssetUse[];
   /** What they delete or empty. */
   removes: AssetUse[];
-  /** The pipelines whose data it reads, or whose runs it waits for. */
-  upstream: Neighbour[];
-  /** The pipelines that read its data, or wait for its runs. */
-  downstream: Neighbour[];
   /** The known patterns in it. */
   motifs: MotifAnnotation[];
 }
@@ -116,6 +120,18 @@ export interface Neighbour {
 
 /** Sums up one of the graphs that an estate was built from. */
 export function describePipeline(estate: Estate, graph: SourceGraph): PipelineSummary {
+  return {
+    ...describeGraph(graph),
+    callers: estate.controls
+      .filter(({ kind, to }) => kind === "call" && to.pipeline === graph.name)
+      .map(controlLink),
+    upstream: neighbours(estate, graph.name, "upstream"),
+    downstream: neighbours(estate, graph.name, "downstream"),
+  };
+}
+
+/** Sums up a graph by itself, at a cost that does not grow with the estate. */
+export function describeGraph(graph: SourceGraph): GraphSummary {
   const { name, description, properties, parameters, lineage } = graph;
   const active = activeTasks(graph);
   return {
@@ -124,15 +140,10 @@ export function describePipeline(estate: Estate, graph: SourceGraph): PipelineSu
     file: properties?.file,
     parameters: Object.keys(parameters),
     triggers: triggersOf(graph).map(summariseTrigger),
-    callers: estate.controls
-      .filter(({ kind, to }) => kind === "call" && to.pipeline === name)
-      .map(controlLink),
     tasks: summariseTasks(graph),
     reads: usesOf(active, ({ data_reads }) => data_reads),
     writes: usesOf(active, ({ data_writes }) => data_writes),
     removes: usesOf(active, ({ properties }) => properties?.removes ?? []),
-    upstream: neighbours(estate, name, "upstream"),
-    downstream: neighbours(estate, name, "downstream"),
     motifs: lineage?.motifs ?? [],
   };
 }
