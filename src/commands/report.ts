@@ -1,0 +1,44 @@
+import { readSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { Refusal } from "../base/errors.ts";
+import { withOpen } from "../disk/system.ts";
+import type { WaveOptions } from "../estate/waves/plan.ts";
+import { buildReport } from "../report/build.ts";
+import { REPORT_START, reportHtml } from "../report/html.ts";
+import { loadDiscovery } from "./load.ts";
+import { checkOutPath, writeOutFile } from "./out_file.ts";
+
+/** What was written. */
+export interface ReportResult {
+  /** The file. */
+  path: string;
+  /** How many pipelines it shows. */
+  pipelines: number;
+  /** Whether it shows insights. */
+  enriched: boolean;
+}
+
+/** Writes the report, over nothing but an earlier one. Throws `Refusal`. */
+export function report(options: WaveOptions & { outputDir: string; out?: string }): ReportResult {
+  const { outputDir, maxUnit, ignore, out: path = join(outputDir, "report.html") } = options;
+  const { document, report: survey, insights } = loadDiscovery(outputDir);
+  checkOutPath(path, { outputDir });
+  if (!mayReplace(path)) {
+    throw new Refusal(
+      `${JSON.stringify(path)} is not a report that plumbline wrote, so it is left as it is. ` +
+        `Move it away, or choose another file with --out.`,
+    );
+  }
+  const content = buildReport(document, survey, { insights, maxUnit, ignore });
+  writeOutFile(path, reportHtml(content), { outputDir });
+  return { path, pipelines: document.graphs.length, enriched: insights !== undefined };
+}
+
+// An empty file, a pipe and a device hold nothing to lose.
+function mayReplace(path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile() || stats.size === 0) return true;
+  const start = new Uint8Array(2 * REPORT_START.length);
+  withOpen(path, (file) => readSync(file, start));
+  return new TextDecoder().decode(start).replaceAll("\r", "").startsWith(REPORT_START);
+}

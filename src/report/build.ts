@@ -1,0 +1,81 @@
+import { buildEstate } from "../estate/build.ts";
+import { describePipeline } from "../estate/describe.ts";
+import { findingsOf } from "../estate/findings/findings.ts";
+import { planWaves, type WaveOptions } from "../estate/waves/plan.ts";
+import type { Survey } from "../graph/discovery.ts";
+import type { GraphDocument } from "../graph/document.ts";
+import type { GraphNode, SourceGraph } from "../graph/model.ts";
+import { branchesOf } from "../graph/walk.ts";
+import type { Insights } from "../insights/model.ts";
+import { profileOf } from "../inventory/profile.ts";
+import { isListed, strategyOf } from "../inventory/project.ts";
+import type { Report, ReportPipeline, ReportTask } from "./model.ts";
+
+/** Gathers all that a report shows, from the graphs of any source. */
+export function buildReport(
+  document: GraphDocument,
+  survey: Survey,
+  { insights, ...waves }: WaveOptions & { insights?: Insights } = {},
+): Report {
+  const { source, graphs, document_sha256 } = document;
+  const estate = buildEstate(graphs);
+  return {
+    source,
+    name: survey.resources.find(({ kind }) => kind === "factory")?.name,
+    source_graphs_sha256: document_sha256,
+    pipelines: graphs.map(pipelineOf),
+    estate,
+    plan: planWaves(estate, waves),
+    findings: findingsOf(graphs, survey),
+    insights,
+  };
+}
+
+function pipelineOf(graph: SourceGraph): ReportPipeline {
+  // The page finds a pipeline's neighbours when it is opened, so none are looked for here.
+  const { name, description, file, parameters, triggers, reads, writes, removes, motifs } =
+    describePipeline(buildEstate([]), graph);
+  const { activities, deterministic, agentic, unsupported, complexity_score, size } = profileOf(
+    graph,
+  );
+  return {
+    name,
+    description,
+    folder: graph.properties?.folder,
+    file,
+    tags: graph.tags,
+    parameters,
+    profile: { activities, deterministic, agentic, unsupported, complexity_score, size },
+    triggers,
+    tasks: graph.tasks.map((node) => taskOf(node, false)),
+    reads,
+    writes,
+    removes,
+    motifs,
+  };
+}
+
+function taskOf(node: GraphNode, inInactive: boolean): ReportTask {
+  const { properties = {} } = node;
+  const inactive = inInactive || properties.inactive === true;
+  return {
+    key: node.task_key,
+    type: node.native_type ?? node.concept,
+    concept: node.concept,
+    strategy: isListed(node) ? strategyOf(node) : undefined,
+    inactive: inactive || undefined,
+    after: node.dependencies,
+    run_condition: node.run_condition,
+    calls: properties.invokes_workflow,
+    call_waits: properties.invokes_wait,
+    waits_for: properties.waits_for,
+    opaque: properties.opaque?.map(({ kind, name }) => ({ kind, name })),
+    gap: node.node_type === "GapNode" ? node.reason : undefined,
+    branches: node.node_type === "ContainerNode"
+      ? branchesOf(node).map(([label, nodes]) => [
+        label,
+        nodes.map((child) => taskOf(child, inactive)),
+      ])
+      : undefined,
+  };
+}

@@ -1,0 +1,37 @@
+import { createHash } from "node:crypto";
+import type { Report } from "./model.ts";
+import script from "./page.generated.js" with { type: "text" };
+import base from "./page/styles/base.css" with { type: "text" };
+import diagrams from "./page/styles/diagrams.css" with { type: "text" };
+import parts from "./page/styles/parts.css" with { type: "text" };
+import views from "./page/styles/views.css" with { type: "text" };
+
+/** How every report begins, which tells it from anyone else's file. */
+export const REPORT_START: string = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="generator" content="plumbline">
+`;
+
+/** A report as one HTML file, in pieces. Only its own script and style may run, and none may fetch. */
+export function* reportHtml(report: Report): Generator<string> {
+  // A browser hashes what it has parsed, and parsing drops the carriage returns of a Windows checkout.
+  const [code, style] = [script, base + parts + views + diagrams].map((text) =>
+    text.replaceAll("\r", "")
+  );
+  const policy = `default-src 'none'; script-src ${hashSource(code)}; ` +
+    `style-src ${hashSource(style)}; base-uri 'none'; form-action 'none'`;
+  yield `${REPORT_START}<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>plumbline report</title>
+<style>${style}</style>
+<div id="app"><p class="loading">Opening the report. It needs a browser with JavaScript, which a mail preview lacks.</p></div>
+<script type="application/json" id="report">`;
+  // With no `<` in it, no name can end the element or open a comment.
+  yield JSON.stringify(report).replaceAll("<", "\\u003c");
+  yield `</script>\n<script>${code}</script>\n</html>\n`;
+}
+
+function hashSource(text: string): string {
+  return `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+}

@@ -1,0 +1,89 @@
+// What the page is given. It holds no `raw` definition, no parameter value and no local path.
+
+import type { AssetUse, TriggerSummary } from "../estate/describe.ts";
+import type { EstateFindings } from "../estate/findings/findings.ts";
+import type { Estate } from "../estate/model.ts";
+import type { WavePlan } from "../estate/waves/plan.ts";
+import type { Concept, MotifAnnotation, SourceDependency, Strategy } from "../graph/model.ts";
+import type { Insights } from "../insights/model.ts";
+import type { Profile } from "../inventory/profile.ts";
+
+/** Everything that a report shows, as plain JSON. */
+export interface Report {
+  /** The system that the export came from, such as `adf`. */
+  source: string;
+  /** The name that the export gives itself, if it gives one. */
+  name?: string;
+  /** The hash of the graphs that it was made from. */
+  source_graphs_sha256: string;
+  /** The pipelines, unlisted ones included. */
+  pipelines: ReportPipeline[];
+  /** What joins them. */
+  estate: Estate;
+  /** The order in which they move. */
+  plan: WavePlan;
+  /** What to know before planning. */
+  findings: EstateFindings;
+  /** What an agent or a person has concluded. */
+  insights?: Insights;
+}
+
+/** One pipeline's page. */
+export interface ReportPipeline {
+  /** Its name. */
+  name: string;
+  /** Its author's own words. */
+  description?: string;
+  /** The folder that its authors keep it in. */
+  folder?: string;
+  /** The file that defines it. */
+  file?: string;
+  /** Its author's labels. */
+  tags: string[];
+  /** The names of its parameters. */
+  parameters: string[];
+  /** Its counts and score. */
+  profile: Pick<Profile, "activities" | Strategy | "complexity_score" | "size">;
+  /** The triggers that start it. */
+  triggers: TriggerSummary[];
+  /** Its top-level tasks. */
+  tasks: ReportTask[];
+  /** What its active tasks read. */
+  reads: AssetUse[];
+  /** What they write. */
+  writes: AssetUse[];
+  /** What they delete or empty. */
+  removes: AssetUse[];
+  /** The known patterns in it. */
+  motifs: MotifAnnotation[];
+}
+
+/** A task, with those inside it. */
+export interface ReportTask {
+  /** Its key. */
+  key: string;
+  /** The source's own type, else its concept. */
+  type: string;
+  /** What it does. */
+  concept: Concept;
+  /** How it would move; unset for a mere grouping, which the inventory does not list. */
+  strategy?: Strategy;
+  /** Set when it, or a container around it, is switched off. */
+  inactive?: boolean;
+  /** The tasks it runs after. */
+  after: SourceDependency[];
+  /** Its rule over all of those together. */
+  run_condition?: string;
+  /** The pipeline it starts. */
+  calls?: string;
+  /** Whether it waits for that pipeline; unset when unknown. */
+  call_waits?: boolean;
+  /** The pipeline whose run it waits for. */
+  waits_for?: string;
+  /** The code it runs that the export does not hold. */
+  opaque?: { kind: string; name: string }[];
+  /** What was not understood in it. */
+  gap?: string;
+  /** The tasks inside it, by branch, in source order. */
+  branches?: [label: string, tasks: ReportTask[]][];
+}

@@ -1,0 +1,99 @@
+// Boxes and arrows in layers, for both diagrams. dagre places them; the curves are drawn here.
+
+import { Graph, layout } from "@dagrejs/dagre";
+
+/** The way that arrows run. */
+export type Flow = "right" | "down";
+
+/** A place on a diagram. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** How much room something takes. */
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** A box, by its top left corner. */
+export type Rect = Point & Size;
+
+/** An arrow between two boxes, by their positions, with the room that its label needs. */
+export interface Arrow {
+  from: number;
+  to: number;
+  label?: Size;
+}
+
+/** The points that an arrow passes between its boxes, and where its label goes. */
+export interface Route {
+  via: Point[];
+  label: Point;
+}
+
+/** Where each box and each arrow goes, in the order given. */
+export interface Placed extends Size {
+  boxes: Rect[];
+  routes: Route[];
+}
+
+/** Lays boxes out in layers that are `gap` apart. No arrow may lead from a box to itself. */
+export function layered(sizes: Size[], arrows: Arrow[], flow: Flow, gap: number): Placed {
+  if (sizes.length === 1) return { ...sizes[0], boxes: [{ ...sizes[0], x: 0, y: 0 }], routes: [] };
+  const graph = new Graph({ multigraph: true });
+  const rankdir = flow === "right" ? "LR" : "TB";
+  graph.setGraph({ rankdir, ranksep: gap, nodesep: 14, edgesep: 8, ranker: "network-simplex" });
+  sizes.forEach(({ width, height }, at) => graph.setNode(`${at}`, { width, height }));
+  arrows.forEach(({ from, to, label }, at) =>
+    graph.setEdge(`${from}`, `${to}`, { ...label, labelpos: "c" }, `${at}`)
+  );
+  layout(graph);
+  const { width = 0, height = 0 } = graph.graph();
+  return {
+    width,
+    height,
+    boxes: sizes.map(({ width, height }, at) => {
+      const { x, y } = graph.node(`${at}`);
+      return { x: x - width / 2, y: y - height / 2, width, height };
+    }),
+    routes: arrows.map(({ from, to }, at) => {
+      const { points, x, y } = graph.edge(`${from}`, `${to}`, `${at}`);
+      const via: Point[] = points.slice(1, -1);
+      return { via, label: x === undefined ? via[0] : { x, y } };
+    }),
+  };
+}
+
+/** The SVG path of an arrow that leaves one box, passes some points and enters another. */
+export function curve(from: Rect, via: readonly Point[], to: Rect, flow: Flow): string {
+  const [along, across] = flow === "right" ? ["x", "y"] as const : ["y", "x"] as const;
+  const length = flow === "right" ? "width" : "height";
+  const sign = centre(to)[along] >= centre(from)[along] ? 1 : -1;
+  // An arrow that runs backwards keeps to one side, so that it never hides one that runs forwards.
+  const port = (box: Rect, side: number): Point => {
+    const point = centre(box);
+    point[along] += side * box[length] / 2;
+    point[across] += sign < 0 ? 12 : 0;
+    return point;
+  };
+  const points = [port(from, sign), ...via, port(to, -sign)];
+  const text = ({ x, y }: Point): string => `${Math.round(x)},${Math.round(y)}`;
+  return points.map((point, at) => {
+    if (at === 0) return `M${text(point)}`;
+    const previous = points[at - 1];
+    const middle = { [along]: (previous[along] + point[along]) / 2 };
+    return `C${text({ ...previous, ...middle })} ${text({ ...point, ...middle })} ${text(point)}`;
+  }).join("");
+}
+
+/** The middle of a box. */
+export function centre({ x, y, width, height }: Rect): Point {
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+/** A point or box, moved. */
+export function moved<Thing extends Point>(thing: Thing, by: Point): Thing {
+  return { ...thing, x: thing.x + by.x, y: thing.y + by.y };
+}

@@ -1,0 +1,141 @@
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { distinctBy } from "../../../estate/collections.ts";
+import type { Direction } from "../../../estate/trace.ts";
+import { Authored, Claim } from "../insights.tsx";
+import { AssetName, EndLink, Fact, Name, Section, Some, Tag } from "../parts.tsx";
+import { here, href } from "../route.ts";
+import { type Column, Table } from "../table.tsx";
+import { PROOFS } from "../words.ts";
+import { certaintyOf, KINDS, KindTag, lineageHref, nodeKind } from "./look.tsx";
+import { edgeKey, SIDES } from "./neighbourhood.ts";
+import { type Edge, edgesOf, farEnd, type Node } from "./network.ts";
+
+/** Why a link is drawn: the rule, and the tasks at its ends. */
+export function EdgePanel({ edge }: { edge: Edge }): VNode {
+  const { from, to, kind, evidence, claims } = edge;
+  const certainty = certaintyOf(kind);
+  const endsOf = (node: Node): Edge["evidence"] =>
+    [...node.uses.values()].flat().map((end) => ({ end }));
+  const own = to.role === "read" ? endsOf(to) : evidence;
+  const ownTitle = kind === "call"
+    ? "Called by"
+    : kind === "wait"
+    ? "Awaited by"
+    : kind === "write"
+    ? "Written by"
+    : "Read by";
+  return (
+    <>
+      <section>
+        <h2>
+          Evidence <Tag tone={certainty}>{certainty}</Tag>
+        </h2>
+        <p>{KINDS[kind].why}</p>
+        <dl>
+          <Fact label="From">
+            <NodeLink node={from} />
+          </Fact>
+          <Fact label="To">
+            <NodeLink node={to} />
+          </Fact>
+        </dl>
+      </section>
+      {from.role === "written" && <Ends title="Written by" evidence={endsOf(from)} />}
+      {own.length > 0 && <Ends title={ownTitle} evidence={own} written={from} />}
+      {claims.length > 0 && (
+        <Authored title="Insights">
+          <Some of={claims}>{(claim) => <Claim claim={claim} />}</Some>
+        </Authored>
+      )}
+    </>
+  );
+}
+
+function Ends(
+  { title, evidence, written }: { title: string; evidence: Edge["evidence"]; written?: Node },
+): VNode {
+  const distinct = distinctBy(
+    evidence,
+    ({ end, read }) => JSON.stringify([end.pipeline, end.task, end.trigger, read?.name]),
+  );
+  return (
+    <Section title={title} total={distinct.length}>
+      <Some of={distinct}>
+        {({ end, read }) => (
+          <>
+            <EndLink end={end} />
+            {read && read.name !== written?.name && (
+              <small>
+                as <Name of={read.name} />
+              </small>
+            )}
+          </>
+        )}
+      </Some>
+    </Section>
+  );
+}
+
+/** A node, with every one of its links, drawn or not. */
+export function NodePanel({ node }: { node: Node }): VNode {
+  const { role, name, proof } = node;
+  return (
+    <>
+      <section>
+        <h2>
+          <Name of={name} />
+        </h2>
+        <p class="note">
+          {nodeKind(node)}
+          {PROOFS.map(([one, meaning]) => one === proof && `, as it is ${role}: ${meaning}`)}
+        </p>
+        <p class="buttons">
+          <a href={lineageHref(node)}>Centre on this</a>
+          {role === "pipeline" && <a href={href("pipeline", { name })}>Open pipeline</a>}
+        </p>
+      </section>
+      {SIDES.map((side) => <Links key={side} node={node} side={side} />)}
+    </>
+  );
+}
+
+function Links({ node, side }: { node: Node; side: Direction }): VNode {
+  const edges = useMemo(() => edgesOf(node, side), [node]);
+  const columns: Column<Edge>[] = [
+    {
+      title: "Name",
+      value: (edge) => farEnd(edge, side).name,
+      cell: (edge) => <NodeLink node={farEnd(edge, side)} />,
+    },
+    {
+      title: "Evidence",
+      width: 34,
+      value: ({ kind }) => `${certaintyOf(kind)} ${KINDS[kind].name}`,
+      cell: (edge) => (
+        <a href={here({ link: edgeKey(edge) })}>
+          <KindTag kind={edge.kind} />
+        </a>
+      ),
+    },
+  ];
+  const title = side === "upstream" ? "Upstream" : "Downstream";
+  return (
+    <Section title={title} total={edges.length}>
+      {edges.length > 0 && (
+        <Table id={`${side}:${node.id}`} rows={edges} columns={columns} first={12} />
+      )}
+    </Section>
+  );
+}
+
+function NodeLink({ node }: { node: Node }): VNode {
+  const to = lineageHref(node);
+  return node.role === "pipeline"
+    ? (
+      <a href={to}>
+        <Name of={node.name} />
+      </a>
+    )
+    : <AssetName of={node.name} to={to} />;
+}

@@ -1,0 +1,69 @@
+// How each kind of node and link is named and drawn.
+
+import type { VNode } from "preact";
+import { isProven } from "../../../estate/model.ts";
+import { Tag } from "../parts.tsx";
+import { href } from "../route.ts";
+import type { EdgeKind, Node } from "./network.ts";
+
+/** How sure a link is. Each has its own stroke and its own word, besides its colour. */
+export type Certainty = "proven" | "likely" | "inferred";
+
+/** For each kind of link: the word on its arrow, its name, and why it holds. */
+export const KINDS: Record<EdgeKind, { verb: string; name: string; why: string }> = {
+  call: { verb: "calls", name: "call", why: "A task names the pipeline that it starts." },
+  wait: { verb: "awaited", name: "wait", why: "A task or trigger waits for the other's run." },
+  write: { verb: "writes", name: "write", why: "A task's definition writes here." },
+  read: { verb: "read by", name: "read", why: "A task's or trigger's definition reads here." },
+  identity: {
+    verb: "read by",
+    name: "same asset",
+    why: "The writer and the reader name the same table or path on the same store.",
+  },
+  containment: {
+    verb: "taken in",
+    name: "within folder",
+    why: "The folder or wildcard that is read takes in what is written, whatever a run fills in.",
+  },
+  signature: {
+    verb: "likely",
+    name: "same path shape",
+    why:
+      "Both paths have one shape on one store. A run decides each <P>, so they may still differ.",
+  },
+  default_schema: {
+    verb: "likely",
+    name: "default schema",
+    why: "One side names no schema. It is the same table if that login uses the default schema.",
+  },
+  inferred: {
+    verb: "inferred",
+    name: "inferred",
+    why:
+      "An agent or a person inferred this link. The export does not prove it, and waves ignore it.",
+  },
+};
+
+/** How sure a kind of link is. */
+export function certaintyOf(kind: EdgeKind): Certainty {
+  if (kind === "inferred") return kind;
+  return kind === "read" || kind === "write" || isProven(kind) ? "proven" : "likely";
+}
+
+/** A kind of link, which says so when it is only likely. */
+export function KindTag({ kind }: { kind: EdgeKind }): VNode {
+  const certainty = certaintyOf(kind);
+  return <Tag tone={certainty}>{certainty === "likely" && "likely: "}{KINDS[kind].name}</Tag>;
+}
+
+/** What a node is, in a word or two. */
+export function nodeKind({ role, proof, asset_type = "asset" }: Node): string {
+  if (role === "pipeline") return role;
+  const thing = asset_type === "file" ? "path" : asset_type;
+  return proof === "unknown" ? `unknown ${thing}` : proof === "pattern" ? "pattern" : thing;
+}
+
+/** The address of a node's neighbourhood. */
+export function lineageHref({ id }: Node): string {
+  return href("lineage", { at: id });
+}

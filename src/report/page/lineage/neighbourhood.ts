@@ -1,0 +1,89 @@
+import type { Direction } from "../../../estate/trace.ts";
+import { type Edge, edgesOf, farEnd, type Node } from "./network.ts";
+
+/** Both ways from a node. */
+export const SIDES: readonly Direction[] = ["upstream", "downstream"];
+
+/** How many links a side shows when it is opened, and how many each request for more adds. */
+export const PAGE = 10;
+/** How many pipelines show beyond an asset that was only passed through. */
+const BEYOND_ASSET = 3;
+/** Past this many links a drawing is slow, and no one can read it. */
+const MOST_EDGES = 250;
+
+/** One side of a drawn node. */
+export interface Fan {
+  node: Node;
+  side: Direction;
+  /** How many of its links it was asked to show; 0 when it is closed. */
+  limit: number;
+  /** How many of its links are not drawn. */
+  hidden: number;
+}
+
+/** What is drawn around a node. */
+export interface Neighbourhood {
+  nodes: Node[];
+  edges: Edge[];
+  fans: Fan[];
+  /** Whether links were held back for want of room. */
+  full: boolean;
+}
+
+/** What names one side of a node. */
+export function fanKey({ node, side }: Pick<Fan, "node" | "side">): string {
+  return `${side}:${node.id}`;
+}
+
+/** What names an edge. */
+export function edgeKey({ from, to, kind }: Edge): string {
+  return JSON.stringify([from.id, kind, to.id]);
+}
+
+/** The pipelines one step from a node, and beyond as `limits` asks for each {@link fanKey}. */
+export function neighbourhoodOf(focus: Node, limits: ReadonlyMap<string, number>): Neighbourhood {
+  const nodes = new Set([focus]);
+  const edges = new Map<string, Edge>();
+  const opened = new Map<string, number>();
+  const queue = SIDES.map((side) => ({ node: focus, side, usual: PAGE }));
+  let full = false;
+  for (const { node, side, usual } of queue) {
+    const key = fanKey({ node, side });
+    const limit = limits.get(key) ?? usual;
+    if (limit === 0 || opened.has(key)) continue;
+    opened.set(key, limit);
+    const all = linksOf(node, side).sort((a, b) => interest(b, side) - interest(a, side));
+    for (const edge of all.length > limit + 1 ? all.slice(0, limit) : all) {
+      full ||= edges.size >= MOST_EDGES;
+      if (full) break;
+      const far = farEnd(edge, side);
+      edges.set(edgeKey(edge), edge);
+      nodes.add(far);
+      for (const way of SIDES) {
+        const passes = way === side && far.role !== "pipeline";
+        queue.push({ node: far, side: way, usual: passes ? BEYOND_ASSET : 0 });
+      }
+    }
+  }
+  const fans = [...nodes].flatMap((node) =>
+    SIDES.flatMap((side) => {
+      const links = linksOf(node, side);
+      const hidden = links.filter((edge) => !edges.has(edgeKey(edge))).length;
+      const limit = opened.get(fanKey({ node, side })) ?? 0;
+      return hidden > 0 || limit > 0 && links.length > 0 ? { node, side, limit, hidden } : [];
+    })
+  );
+  return { nodes: [...nodes], edges: [...edges.values()], fans, full };
+}
+
+// A pipeline's call to itself is said on its card.
+function linksOf(node: Node, side: Direction): Edge[] {
+  return edgesOf(node, side).filter(({ from, to }) => from !== to);
+}
+
+/** What joins pipelines is drawn before what leads nowhere, and rare links before calls. */
+function interest(edge: Edge, side: Direction): number {
+  const { role, handoffs } = farEnd(edge, side);
+  if (role === "pipeline") return edge.kind === "call" ? 1 : 3;
+  return handoffs.size > 0 ? 2 : 0;
+}

@@ -1,0 +1,90 @@
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { useAtlas } from "../atlas.ts";
+import { AssetName, Heading, Name, Tag } from "../parts.tsx";
+import { here, param } from "../route.ts";
+import { type Column, Table } from "../table.tsx";
+import { lineageHref, nodeKind } from "./look.tsx";
+import { edgesOf, type Node } from "./network.ts";
+
+interface Row {
+  node: Node;
+  upstream: number;
+  downstream: number;
+}
+
+const SHOWN = [["All", undefined], ["Pipelines", "pipelines"], [
+  "Tables and folders",
+  "data",
+]] as const;
+
+const COLUMNS: Column<Row>[] = [
+  {
+    title: "Name",
+    value: ({ node }) => node.name,
+    cell: ({ node }) =>
+      node.role === "pipeline"
+        ? (
+          <a href={lineageHref(node)}>
+            <Name of={node.name} />
+          </a>
+        )
+        : <AssetName of={node.name} to={lineageHref(node)} />,
+  },
+  {
+    title: "Kind",
+    width: 14,
+    value: ({ node }) => nodeKind(node),
+    cell: ({ node }) => <Tag tone={node.proof}>{nodeKind(node)}</Tag>,
+  },
+  { title: "Links in", width: 10, value: ({ upstream }) => upstream },
+  { title: "Links out", width: 10, value: ({ downstream }) => downstream },
+];
+
+/** Everything whose lineage can be explored, busiest first. */
+export function Start(): VNode {
+  const { network } = useAtlas();
+  const show = param("show");
+  const all = useMemo(
+    () =>
+      network().listed.map(rowOf).sort((a, b) =>
+        b.upstream + b.downstream - a.upstream - a.downstream
+      ),
+    [],
+  );
+  const rows = useMemo(
+    () => all.filter(({ node }) => !show || (node.role === "pipeline") === (show === "pipelines")),
+    [show],
+  );
+  return (
+    <>
+      <Heading title="Lineage">
+        Pick a pipeline, table or folder to see what feeds it and what depends on it. The busiest
+        come first.
+      </Heading>
+      <section>
+        <Table
+          id="nodes"
+          rows={rows}
+          columns={COLUMNS}
+          first={50}
+          search="Filter by name, path or store"
+        >
+          <span class="buttons" role="group" aria-label="Kind">
+            {SHOWN.map(([label, value]) => (
+              <a key={label} href={here({ show: value })} aria-current={value === show}>{label}</a>
+            ))}
+          </span>
+        </Table>
+      </section>
+    </>
+  );
+}
+
+function rowOf(node: Node): Row {
+  return {
+    node,
+    upstream: edgesOf(node, "upstream").length,
+    downstream: edgesOf(node, "downstream").length,
+  };
+}

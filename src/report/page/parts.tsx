@@ -1,0 +1,175 @@
+// The small pieces that every view is built from.
+
+import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import { grouped } from "../../base/names.ts";
+import type { End } from "../../estate/model.ts";
+import { useAtlas } from "./atlas.ts";
+import { href } from "./route.ts";
+import { pieces, splitAsset } from "./words.ts";
+
+/** The props of a component that wraps others. */
+export interface Parent {
+  children?: ComponentChildren;
+}
+
+/** A page's title, with a line below it. */
+export function Heading({ title, children }: Parent & { title: string }): VNode {
+  return (
+    <header class="heading">
+      <h1>{title}</h1>
+      <p>{children}</p>
+    </header>
+  );
+}
+
+/** A titled box, or a titled part of one. */
+export function Section(
+  { title, total, note, id, children }: Parent & {
+    title: string;
+    total?: number;
+    note?: ComponentChildren;
+    id?: string;
+  },
+): VNode {
+  return (
+    <section id={id}>
+      <h2>{title} {total !== undefined && <span class="total">{grouped(total)}</span>}</h2>
+      {note && <p class="note">{note}</p>}
+      {children}
+    </section>
+  );
+}
+
+/** A short label. `tone` is a class that colours it. */
+export function Tag({ tone = "", children }: Parent & { tone?: string }): VNode {
+  return <span class={`tag ${tone}`}>{children}</span>;
+}
+
+/** A name that breaks between its words. */
+export function Name({ of }: { of: string }): VNode {
+  return <bdi>{pieces(of).flatMap((piece, at) => at > 0 ? [<wbr key={at} />, piece] : piece)}</bdi>;
+}
+
+/** An asset's name, with where it lies in small print. */
+export function AssetName({ of, to }: { of: string; to?: string }): VNode {
+  const { leaf, place } = splitAsset(of);
+  return (
+    <span class="asset" title={of}>
+      {to
+        ? (
+          <a href={to}>
+            <Name of={leaf} />
+          </a>
+        )
+        : <Name of={leaf} />}
+      <small>
+        <Name of={place} />
+      </small>
+    </span>
+  );
+}
+
+/** A link to a pipeline's page, or its bare name if the report does not hold it. */
+export function PipelineLink({ name }: { name: string }): VNode {
+  return useAtlas().pipelineNamed.has(name)
+    ? (
+      <a href={href("pipeline", { name })}>
+        <Name of={name} />
+      </a>
+    )
+    : (
+      <span>
+        <Name of={name} /> <Tag>not in this report</Tag>
+      </span>
+    );
+}
+
+/** A task or trigger, after its pipeline. */
+export function EndLink({ end }: { end: End }): VNode {
+  const { pipeline: name, task, trigger, stopped } = end;
+  return (
+    <span>
+      <PipelineLink name={name} />
+      {task !== undefined && (
+        <>
+          ›{" "}
+          <a class="quiet" href={href("pipeline", { name, task })}>
+            <Name of={task} />
+          </a>
+        </>
+      )}
+      {trigger !== undefined && (
+        <>
+          › trigger <Name of={trigger} />
+        </>
+      )}
+      {stopped && (
+        <>
+          <Tag tone="warn">stopped</Tag>
+        </>
+      )}
+    </span>
+  );
+}
+
+/** The first few of some items, and a button that says how many more there are and shows them. */
+export function Some<Item>(
+  { of, first = 6, inline, children }: {
+    of: readonly Item[];
+    first?: number;
+    inline?: boolean;
+    children: (item: Item) => ComponentChildren;
+  },
+): VNode {
+  const [limit, setLimit] = useState(first);
+  const shown = of.length > limit + 1 ? of.slice(0, limit) : of;
+  return (
+    <ul class={inline ? "inline" : "list"}>
+      {shown.map((item, at) => <li key={at}>{children(item)}</li>)}
+      {shown.length < of.length && (
+        <li>
+          <button type="button" class="more" onClick={() => setLimit(2 * limit + 100)}>
+            {grouped(of.length - shown.length)} more
+          </button>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+/** Some pipelines in a line. */
+export function PipelineLinks({ names, first }: { names: string[]; first?: number }): VNode {
+  return <Some of={names} first={first} inline>{(name) => <PipelineLink name={name} />}</Some>;
+}
+
+/** A labelled fact, in a `dl`. With no value it is left out. */
+export function Fact({ label, children }: Parent & { label: string }): VNode | null {
+  return children
+    ? (
+      <div>
+        <dt>{label}</dt>
+        <dd>{children}</dd>
+      </div>
+    )
+    : null;
+}
+
+/** A bar divided among tones in proportion. */
+export function Bar({ of }: { of: (readonly [tone: string, amount: number])[] }): VNode {
+  const shares = of.filter(([, amount]) => amount > 0);
+  return (
+    <span class="bar" title={shares.map(([tone, amount]) => `${amount} ${tone}`).join(", ")}>
+      {shares.map(([tone, amount]) => <i key={tone} class={tone} style={{ flexGrow: amount }} />)}
+    </span>
+  );
+}
+
+/** What stands in for something that an address names and the report lacks. */
+export function NotFound({ what }: { what: string }): VNode {
+  return (
+    <Heading title={`No such ${what}`}>
+      The link may come from another report. <a href={href("overview")}>Go to the overview.</a>
+    </Heading>
+  );
+}

@@ -1,0 +1,152 @@
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import type { AssetUse } from "../../../estate/describe.ts";
+import type { ReportPipeline, ReportTask } from "../../model.ts";
+import { Fact, Name, PipelineLink, Some, Tag } from "../parts.tsx";
+import { here } from "../route.ts";
+import { type Column, Table } from "../table.tsx";
+import { Uses } from "../uses.tsx";
+import { spaced } from "../words.ts";
+import { outcomeOf } from "./outcome.ts";
+import { ancestry, type Entry } from "./window.ts";
+
+/** All that is known of one task. */
+export function TaskDetail({ pipeline, entry }: { pipeline: ReportPipeline; entry: Entry }): VNode {
+  const { task, neighbours } = entry;
+  const { key, after, calls, call_waits, waits_for, opaque = [] } = task;
+  const uses = (access: "reads" | "writes" | "removes"): VNode | false => {
+    const own: AssetUse[] = pipeline[access].filter(({ tasks }) => tasks.includes(key));
+    const bare = own.map((use) => ({ ...use, tasks: [] }));
+    return own.length > 0 && <Uses pipeline={pipeline.name} access={access} uses={bare} />;
+  };
+  const next = [...new Set(neighbours)].filter(({ task }) =>
+    task.after.some(({ upstream }) => upstream === key)
+  );
+  const waiting = call_waits === undefined ? "may wait" : call_waits ? "waits" : "does not wait";
+  return (
+    <section class="picked" aria-label="Selected task">
+      <a class="close" href={here({ task: undefined })} aria-label="Close">×</a>
+      <h2>
+        <Name of={key} />
+      </h2>
+      <dl>
+        <Fact label="Type">
+          {task.type} <Strategy task={task} />
+        </Fact>
+        <Fact label="Inside">{insideText(entry)}</Fact>
+        <Fact label="Gap">{task.gap}</Fact>
+        {calls !== undefined && (
+          <Fact label="Calls">
+            <Callee name={calls} /> <Tag>{waiting}</Tag>
+          </Fact>
+        )}
+        <Fact label="Waits for">{waits_for && <PipelineLink name={waits_for} />}</Fact>
+        <Fact label="Runs">
+          {opaque.length > 0 && (
+            <Some of={opaque}>
+              {({ kind, name }) => (
+                <>
+                  <Name of={name} /> <Tag>{spaced(kind)}</Tag>
+                </>
+              )}
+            </Some>
+          )}
+        </Fact>
+        <Fact label="Rule">{task.run_condition}</Fact>
+        <Fact label="After">{after.length > 0 && <After task={task} />}</Fact>
+        <Fact label="Before">
+          {next.length > 0 && <Some of={next}>{({ task }) => <TaskLink task={task.key} />}</Some>}
+        </Fact>
+        <Fact label="Reads">{uses("reads")}</Fact>
+        <Fact label="Writes">{uses("writes")}</Fact>
+        <Fact label="Removes">{uses("removes")}</Fact>
+      </dl>
+    </section>
+  );
+}
+
+const COLUMNS: Column<Entry>[] = [
+  {
+    title: "Task",
+    width: 34,
+    value: ({ task }) => task.key,
+    cell: (entry) => (
+      <div style={{ paddingLeft: 14 * (ancestry(entry).length - 1) }}>
+        {(entry.parent?.task.branches?.length ?? 0) > 1 && (
+          <>
+            <Tag>{entry.branch}</Tag>
+            {" "}
+          </>
+        )}
+        <TaskLink task={entry.task.key} />
+      </div>
+    ),
+  },
+  { title: "Type", width: 20, value: ({ task }) => task.type },
+  {
+    title: "Strategy",
+    width: 14,
+    value: ({ task }) => task.strategy ?? "",
+    cell: ({ task }) => <Strategy task={task} />,
+  },
+  {
+    title: "Calls or runs",
+    value: ({ task }) => task.calls ?? task.waits_for ?? codeText(task),
+    cell: ({ task }) => {
+      const other = task.calls ?? task.waits_for;
+      return other === undefined ? <Name of={codeText(task)} /> : <Callee name={other} />;
+    },
+  },
+];
+
+/** Every task of a pipeline, however many are drawn. */
+export function TaskList({ entries }: { entries: Map<string, Entry> }): VNode {
+  const rows = useMemo(() => [...entries.values()], [entries]);
+  return <Table id="tasks" rows={rows} columns={COLUMNS} first={25} />;
+}
+
+function codeText({ opaque, gap = "" }: ReportTask): string {
+  return opaque?.map(({ name }) => name).join(", ") ?? gap;
+}
+
+function insideText(entry: Entry): string {
+  return ancestry(entry).flatMap(({ parent, branch }) => {
+    const { key, branches = [] } = parent?.task ?? {};
+    return branches.length > 1 ? `${key} (${branch})` : key ?? [];
+  }).join(" › ");
+}
+
+function TaskLink({ task }: { task: string }): VNode {
+  return (
+    <a href={here({ task })} onClick={() => scrollTo(0, 0)}>
+      <Name of={task} />
+    </a>
+  );
+}
+
+function Callee({ name }: { name: string }): VNode {
+  return name === "" ? <>a pipeline that it does not name</> : <PipelineLink name={name} />;
+}
+
+function Strategy({ task: { strategy, inactive } }: { task: ReportTask }): VNode {
+  return <>{strategy && <Tag tone={strategy}>{strategy}</Tag>} {inactive && <Tag>inactive</Tag>}</>;
+}
+
+function After({ task }: { task: ReportTask }): VNode {
+  return (
+    <Some of={task.after}>
+      {(dependency) => {
+        const { look, text } = outcomeOf(dependency, task);
+        return (
+          <>
+            {dependency.resolved ? <TaskLink task={dependency.upstream} /> : (
+              <>
+                <Name of={dependency.upstream} /> <Tag tone="failure">missing</Tag>
+              </>
+            )} {text && <Tag tone={look}>{text}</Tag>}
+          </>
+        );
+      }}
+    </Some>
+  );
+}

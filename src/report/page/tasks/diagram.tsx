@@ -1,0 +1,150 @@
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { grouped } from "../../../base/names.ts";
+import type { ReportTask } from "../../model.ts";
+import { at, Canvas, cardSize, CardText, Key, Wire, Wires } from "../canvas.tsx";
+import type { Flow, Size } from "../layered.ts";
+import { Name } from "../parts.tsx";
+import { amend, here, param } from "../route.ts";
+import { STRATEGIES } from "../words.ts";
+import { type Drawing, type Lane, layOutTasks } from "./layout.ts";
+import { type Entry, windowOf } from "./window.ts";
+
+const FLOWS: Flow[] = ["right", "down"];
+/** The shape of the window that a diagram is usually seen through. */
+const WINDOW = { width: 1000, height: 560 };
+
+interface Props {
+  entries: Map<string, Entry>;
+  selected?: Entry;
+  /** The keys of the tasks to pick out, such as a motif's. */
+  marked?: string[];
+}
+
+/** A pipeline's tasks, with branches nested and each kind of dependency told apart. */
+export function TaskDiagram({ entries, selected, marked = [] }: Props): VNode {
+  const fitsWhole = useMemo(() => windowOf(entries).size === entries.size, [entries]);
+  const around = selected ?? entries.get(marked[0]);
+  const drawn = useMemo(() => windowOf(entries, around), [entries, !fitsWhole && around]);
+  const flow = FLOWS.find((flow) => flow === param("flow"));
+  const drawing = useMemo(
+    () => bestDrawing([...entries.values()].filter((entry) => drawn.has(entry)), flow),
+    [drawn, flow],
+  );
+  const { cards, lanes, wires } = drawing;
+  const anchor = useMemo(() => {
+    const first = cards.find(({ entry }) => entry.task.after.length === 0);
+    const card = cards.find(({ entry }) => entry === around) ?? first ?? cards[0];
+    return { ...card, ...sizeOf(card.entry.task) };
+  }, [drawing, around]);
+
+  const frames = cards.filter(({ entry }) => entry.task.branches);
+  return (
+    <>
+      {!fitsWhole && (
+        <p class="notice">
+          Drawing the {grouped(drawn.size)} of {grouped(entries.size)} tasks nearest{" "}
+          {around ? <Name of={around.task.key} /> : "the start"}. Pick any task, here or in the list
+          below, to draw those around it.
+        </p>
+      )}
+      <Canvas
+        label="Tasks"
+        size={drawing}
+        anchor={anchor}
+        legend={<Legend />}
+        tools={
+          <button
+            type="button"
+            onClick={() => amend({ flow: FLOWS.find((flow) => flow !== drawing.flow) })}
+          >
+            Rotate
+          </button>
+        }
+      >
+        {frames.map((card) => <div key={card.entry.task.key} class="frame" style={at(card)} />)}
+        {lanes.map((lane, index) => (
+          <div key={index} class="lane" style={at(lane)}>{laneText(lane)}</div>
+        ))}
+        <Wires looks={["success", "failure", "other"]}>
+          {wires.map(({ path, outcome, from, to }, index) => (
+            <Wire
+              key={index}
+              path={path}
+              look={outcome.look}
+              lit={from === selected || to === selected}
+            />
+          ))}
+        </Wires>
+        {wires.map(({ outcome: { look, text }, label }, index) =>
+          text && <span key={index} class={`chip ${look}`} style={at(label)}>{text}</span>
+        )}
+        {cards.map(({ entry, ...box }) => {
+          const { key, strategy = "", inactive, branches } = entry.task;
+          const classes = [
+            strategy,
+            branches && "head",
+            inactive && "inactive",
+            marked.includes(key) && "marked",
+          ];
+          return (
+            <a
+              key={key}
+              class={`card task ${classes.filter(Boolean).join(" ")}`}
+              style={at({ ...box, height: sizeOf(entry.task).height })}
+              href={here({ task: entry === selected ? undefined : key, motif: undefined })}
+              title={key}
+              draggable={false}
+              aria-current={entry === selected}
+            >
+              <CardText name={key}>{caption(entry, drawn)}</CardText>
+            </a>
+          );
+        })}
+      </Canvas>
+    </>
+  );
+}
+
+function sizeOf({ key }: ReportTask): Size {
+  return cardSize(key);
+}
+
+/** The drawing in the flow asked for, else in the one that needs less shrinking. */
+function bestDrawing(drawn: Entry[], flow?: Flow): Drawing {
+  const excess = ({ width, height }: Size): number =>
+    Math.max(1.1, width / WINDOW.width, height / WINDOW.height);
+  return (flow ? [flow] : FLOWS).map((flow) => layOutTasks(drawn, flow, sizeOf))
+    .reduce((best, other) => excess(other) < excess(best) ? other : best);
+}
+
+function caption({ task, neighbours }: Entry, drawn: ReadonlySet<Entry>): string {
+  const hidden = neighbours.filter((entry) => !drawn.has(entry)).length;
+  return [
+    hidden > 0 && `${grouped(hidden)} not drawn`,
+    task.inactive && "inactive",
+    task.after.some(({ resolved }) => !resolved) && "upstream missing",
+    task.type,
+  ].filter(Boolean).join(" · ");
+}
+
+function laneText({ label, drawn, total }: Lane): string {
+  const state = total === 0 ? "empty" : drawn < total && `${grouped(total - drawn)} not drawn`;
+  return [label, state].filter(Boolean).join(" · ");
+}
+
+function Legend(): VNode {
+  return (
+    <>
+      <Key look="success">on success</Key>
+      <Key look="failure">on failure</Key>
+      <Key look="other">as labelled</Key>
+      {STRATEGIES.map(([name]) => (
+        <span key={name} class="key">
+          <i class={`dot ${name}`} />
+          {name}
+        </span>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,169 @@
+// Each branch is laid out by itself, innermost first, and is then one box to the branch around it.
+
+import { append } from "../../../estate/collections.ts";
+import { condense, digraph, reversed, union } from "../../../estate/digraph.ts";
+import type { ReportTask } from "../../model.ts";
+import {
+  type Arrow,
+  centre,
+  curve,
+  type Flow,
+  layered,
+  moved,
+  type Point,
+  type Rect,
+  type Route,
+  type Size,
+} from "../layered.ts";
+import { type Outcome, outcomeOf } from "./outcome.ts";
+import { ancestry, type Entry } from "./window.ts";
+
+/** A pipeline's tasks, placed. */
+export interface Drawing extends Size {
+  flow: Flow;
+  /** The tasks, each container before what it holds. */
+  cards: (Rect & { entry: Entry })[];
+  lanes: Lane[];
+  wires: (Dependency & { path: string; label: Point })[];
+}
+
+/** One branch of a container. */
+export interface Lane extends Rect {
+  /** Unset where the container has only one. */
+  label?: string;
+  /** How many of its tasks are drawn, and how many it has. */
+  drawn: number;
+  total: number;
+}
+
+interface Dependency {
+  from: Entry;
+  to: Entry;
+  outcome: Outcome;
+}
+
+/** Part of a drawing, about its own corner. */
+interface Block extends Size, Pick<Drawing, "cards" | "lanes"> {
+  routes: (Route & { of: Dependency })[];
+}
+
+const PADDING = 12;
+const LANE_LABEL = 20;
+const APART = 18;
+/** The width up to which unconnected groups of tasks share a row. */
+const ROW = 900;
+
+/** Places the tasks in `drawn`. `sizeOf` measures a task's card, or a container's heading. */
+export function layOutTasks(
+  drawn: readonly Entry[],
+  flow: Flow,
+  sizeOf: (task: ReportTask) => Size,
+): Drawing {
+  const entries = new Map(drawn.map((entry) => [entry.task.key, entry]));
+  const dependencies = drawn.flatMap((to) =>
+    to.task.after.flatMap((dependency) => {
+      const from = dependency.resolved ? entries.get(dependency.upstream) : undefined;
+      return from ? { from, to, outcome: outcomeOf(dependency, to.task) } : [];
+    })
+  );
+  // A dependency that crosses a border is routed between the two containers that are siblings.
+  const leaving = new Map<Entry, { to: Entry; of: Dependency }[]>();
+  for (const of of dependencies) {
+    const [from, to] = [ancestry(of.from), ancestry(of.to)];
+    const level = from.findIndex((entry, level) => entry !== to[level]);
+    if (from[level] && to[level]) append(leaving, from[level], { to: to[level], of });
+  }
+
+  const connected = (members: Entry[]): Block => {
+    const blocks = members.map(taskBlock);
+    const arrows = arrowsAmong(members);
+    const { boxes, routes, ...size } = layered(blocks, arrows, flow, flow === "right" ? 44 : 34);
+    const block = joined(size, blocks, boxes);
+    return {
+      ...block,
+      routes: [...block.routes, ...routes.map((route, at) => ({ ...route, of: arrows[at].of }))],
+    };
+  };
+  const arrowsAmong = (members: Entry[]): (Arrow & { of: Dependency })[] => {
+    const positions = new Map(members.map((entry, at) => [entry, at]));
+    return members.flatMap((entry, from) =>
+      (leaving.get(entry) ?? []).flatMap(({ to: target, of }) => {
+        const [to, { text }] = [positions.get(target), of.outcome];
+        const label = text ? { width: 6 * text.length + 12, height: 16 } : undefined;
+        return to === undefined ? [] : { from, to, of, label };
+      })
+    );
+  };
+  const branchBlock = (members: Entry[]): Block => {
+    const graph = digraph(members.length, arrowsAmong(members).map(({ from, to }) => [from, to]));
+    const groups = condense(union(graph, reversed(graph))).groups.sort(([a], [b]) => a - b);
+    const blocks = groups.map((group) => connected(group.map((at) => members[at])));
+    return inRows(blocks, Math.max(ROW, ...blocks.map(({ width }) => width)), APART);
+  };
+  const laneBlock = (tasks: ReportTask[], label?: string): Block => {
+    const inside = tasks.flatMap(({ key }) => entries.get(key) ?? []);
+    const block = branchBlock(inside);
+    const top = label !== undefined || inside.length < tasks.length || !inside[0] ? LANE_LABEL : 0;
+    const size = {
+      width: Math.max(block.width + 2 * PADDING, 120),
+      height: top + (inside[0] ? block.height + 2 * PADDING : 6),
+    };
+    const lane = { x: 0, y: 0, ...size, label, drawn: inside.length, total: tasks.length };
+    const whole = joined(size, [block], [{ x: PADDING, y: top + PADDING }]);
+    return { ...whole, lanes: [lane, ...whole.lanes] };
+  };
+  const taskBlock = (entry: Entry): Block => {
+    const { branches = [] } = entry.task;
+    const heading = sizeOf(entry.task);
+    const lanes = branches.map(([label, tasks]) =>
+      laneBlock(tasks, branches.length > 1 ? label : undefined)
+    );
+    const body = inRows(lanes, flow === "right" ? 0 : ROW, 0);
+    const width = Math.max(heading.width, body.width);
+    const size = { width, height: heading.height + body.height };
+    const block = joined(size, [body], [{ x: 0, y: heading.height }]);
+    return { ...block, cards: [{ x: 0, y: 0, ...size, entry }, ...block.cards] };
+  };
+
+  const { routes, ...block } = branchBlock(drawn.filter(({ parent }) => !parent));
+  const boxOf = new Map(block.cards.map((card) => [card.entry, card]));
+  const routeOf = new Map(routes.map((route) => [route.of, route]));
+  const wires = dependencies.map((dependency) => {
+    const [from, to] = [dependency.from, dependency.to].map((entry) => boxOf.get(entry) as Rect);
+    const [a, b] = [centre(from), centre(to)];
+    const { via, label } = routeOf.get(dependency) ??
+      { via: [], label: { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 } };
+    return { ...dependency, label, path: curve(from, via, to, flow) };
+  });
+  return { ...block, flow, wires };
+}
+
+/** Blocks side by side, in rows no wider than `limit`. */
+function inRows(blocks: readonly Block[], limit: number, gap: number): Block {
+  const size = { width: 0, height: 0 };
+  let next = { x: 0, y: 0 };
+  const corners = blocks.map(({ width, height }) => {
+    const corner = next.x > 0 && next.x + width > limit ? { x: 0, y: size.height + gap } : next;
+    size.width = Math.max(size.width, corner.x + width);
+    size.height = Math.max(size.height, corner.y + height);
+    next = { x: corner.x + width + gap, y: corner.y };
+    return corner;
+  });
+  return joined(size, blocks, corners);
+}
+
+function joined({ width, height }: Size, blocks: readonly Block[], corners: Point[]): Block {
+  return {
+    width,
+    height,
+    cards: blocks.flatMap(({ cards }, at) => cards.map((card) => moved(card, corners[at]))),
+    lanes: blocks.flatMap(({ lanes }, at) => lanes.map((lane) => moved(lane, corners[at]))),
+    routes: blocks.flatMap(({ routes }, at) =>
+      routes.map(({ of, via, label }) => ({
+        of,
+        via: via.map((point) => moved(point, corners[at])),
+        label: moved(label, corners[at]),
+      }))
+    ),
+  };
+}
