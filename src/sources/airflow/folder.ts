@@ -1,0 +1,114 @@
+import { posix } from "node:path";
+import { decode } from "../../base/decode.ts";
+import { Unreadable } from "../../base/errors.ts";
+import { compareText } from "../../base/names.ts";
+import type { SourceFile } from "../../base/source_file.ts";
+import { Source } from "./python/source.ts";
+
+/** The size of the largest file that is read. Real DAG files stay under a fiftieth of it. */
+export const MAX_FILE_BYTES = 8 * 2 ** 20;
+
+/** The folders of a project that Airflow, or its usual images, put on Python's path. */
+const ON_PATH = ["dags", "plugins", "config", "src"];
+
+/** The export's files as DAG code sees them. What several DAG files share is parsed once. */
+export class Folder {
+  /** Every file, in order. */
+  readonly paths: string[];
+  /** The files that DAG code has imported or opened. */
+  readonly used = new Set<string>();
+  /** The files that could not be read. */
+  readonly faults = new Map<string, Unreadable>();
+  readonly #files: Map<string, SourceFile>;
+  readonly #entries = new Map<string, Set<string>>();
+  readonly #withPython = new Set<string>();
+  readonly #cache = new Map<string, Map<string, unknown>>();
+
+  constructor(files: readonly SourceFile[]) {
+    this.#files = new Map(files.map((file) => [file.path, file]));
+    this.paths = [...this.#files.keys()].sort(compareText);
+    for (const path of this.paths) {
+      const parts = path.split("/");
+      for (let depth = 0; depth < parts.length; depth++) {
+        const folder = parts.slice(0, depth).join("/") || ".";
+        this.#entries.set(folder, (this.#entries.get(folder) ?? new Set()).add(parts[depth]));
+        if (path.endsWith(".py")) this.#withPython.add(folder);
+      }
+    }
+  }
+
+  /** Whether there is a file at a path. */
+  has(path: string): boolean {
+    return this.#files.has(path);
+  }
+
+  /** Whether a folder has Python files at any depth. */
+  holdsPython(folder: string): boolean {
+    return this.#withPython.has(folder);
+  }
+
+  /** The names of the files and folders in a folder. */
+  entries(folder: string): ReadonlySet<string> {
+    return this.#entries.get(folder) ?? new Set();
+  }
+
+  /** The folders from which a file's imports may start: the likeliest first. */
+  importRoots(path: string): string[] {
+    return this.once("roots", posix.dirname(path), () => {
+      const parts = path.split("/");
+      const above = parts.map((_, depth) => parts.slice(0, depth).join("/") || ".");
+      const onPath = above.toReversed().flatMap((top) =>
+        ON_PATH.map((name) => posix.join(top, name))
+      );
+      return [...new Set([...onPath, ...above])].filter((root) => this.holdsPython(root));
+    });
+  }
+
+  /** A file's text, which is not kept. */
+  read(path: string): string | Unreadable {
+    return this.#attempt(path, () => {
+      const bytes = this.#files.get(path)?.read() ?? new Uint8Array();
+      if (bytes.length <= MAX_FILE_BYTES) return decode(bytes);
+      throw new Unreadable(`larger than the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB`);
+    });
+  }
+
+  /** A Python file, which is only kept if it has been imported. */
+  parse(path: string, text: string | Unreadable): Source | Unreadable {
+    if (this.#cache.get("module")?.has(path)) return this.module(path);
+    return text instanceof Unreadable ? text : this.#attempt(path, () => new Source(path, text));
+  }
+
+  /** The text of a file that DAG code opens, with line ends as Python gives them. */
+  text(path: string): string | Unreadable {
+    this.used.add(path);
+    return this.once("text", path, () => {
+      const text = this.read(path);
+      return typeof text === "string" ? text.replace(/\r\n?/g, "\n") : text;
+    });
+  }
+
+  /** A Python file that DAG code imports. */
+  module(path: string): Source | Unreadable {
+    this.used.add(path);
+    return this.once("module", path, () => this.parse(path, this.read(path)));
+  }
+
+  /** A result that is worked out once for the whole export. */
+  once<Result>(kind: string, key: string, make: () => Result): Result {
+    const known = this.#cache.get(kind) ?? new Map();
+    this.#cache.set(kind, known);
+    if (!known.has(key)) known.set(key, make());
+    return known.get(key);
+  }
+
+  #attempt<Result>(path: string, read: () => Result): Result | Unreadable {
+    try {
+      return read();
+    } catch (fault) {
+      if (!(fault instanceof Unreadable)) throw fault;
+      this.faults.set(path, fault);
+      return fault;
+    }
+  }
+}

@@ -1,0 +1,107 @@
+// Loading one file as Airflow would, to find the DAGs that it defines.
+
+import { grouped } from "../../base/names.ts";
+import { literalText } from "../../asset/template.ts";
+import type { Folder } from "./folder.ts";
+import type { Dag } from "./model/dag.ts";
+import type { Suspicion } from "./model/bag.ts";
+import { Airflow } from "./model/host.ts";
+import { MAX_CALL_DEPTH } from "./python/calls.ts";
+import { type Doubt, doubtSince } from "./python/doubt.ts";
+import { Exhausted, type Host, Machine, MAX_STEPS, Raised } from "./python/machine.ts";
+import { createModule, runModule } from "./python/modules.ts";
+import type { Source } from "./python/source.ts";
+import { type Dict, Unknown, unwrap, type Value } from "./python/values.ts";
+
+/** What loading a file gives. */
+export interface Loaded {
+  /** The DAGs that Airflow would take from it. */
+  dags: Dag[];
+  /** The DAGs that it makes, but that nothing hands to Airflow. */
+  unregistered: Dag[];
+  /** Signs of DAGs that cannot be seen at all. */
+  unseen: Doubt[];
+  /** Code that cannot be read, and that would explain a DAG file with no DAG. */
+  unread: Doubt[];
+}
+
+/** Why evaluation stops when a file has taken its steps. */
+export const TOO_LONG = `evaluation passed the limit of ${
+  grouped(MAX_STEPS)
+} steps or ${MAX_CALL_DEPTH} nested calls`;
+
+/** Whether a fault is the end of the steps or of the stack. */
+export function isExhaustion(fault: unknown): boolean {
+  return fault instanceof Exhausted || fault instanceof RangeError;
+}
+
+/** Evaluates a file. `named` is told of every value that is given a name. */
+export function loadFile(folder: Folder, source: Source, named: Host["named"]): Loaded {
+  const airflow = new Airflow(named);
+  const m = new Machine(folder, airflow, {
+    source,
+    node: { nodeType: "Module", lineno: 1, col_offset: 0 },
+  });
+  const { scope } = createModule(m, source.path.slice(0, -3).replaceAll("/", "."), source);
+  // Airflow gives the module a name of its own making, which is never `__main__`.
+  scope.variables.cells.set(
+    "__name__",
+    new Unknown("__name__", { text: ["unusual_prefix_", { slot: "deployment" }] }),
+  );
+  const stop = stopOf(m, () => runModule(m, scope));
+
+  const { dags: made, suspicions } = airflow.bag;
+  const bound = globalsOf(scope.variables);
+  const real = made.filter(({ tentative, tasks }) => !tentative || tasks.length > 0);
+  const isLoaded = (dag: Dag): boolean => dag.registered || bound.has(dag) || stop !== undefined;
+  const dags = real.filter(isLoaded);
+  for (const dag of dags) {
+    const doubt = doubtSince(dag.region, 0);
+    if (doubt) dag.addGap({ ...doubt, reason: `the DAG itself depends on ${doubt.reason}` });
+    if (stop) dag.addGap(stop);
+  }
+
+  const explained = new Set(
+    dags.flatMap(({ gaps }) => [...gaps.values()].map(({ doubt }) => doubt.site.node)),
+  );
+  const ids = new Set(dags.map(({ id }) => literalText(id) ?? ""));
+  const isUnseen = ({ doubt, sign, id }: Suspicion): boolean =>
+    !explained.has(doubt.site.node) &&
+    (sign === "tasks"
+      ? explained.size === 0
+      : sign === "dag" && (id === undefined || !ids.has(id)));
+  const distinct = (
+    list: Suspicion[],
+  ): Doubt[] => [...new Map(list.map(({ doubt }) => [doubt.site.node, doubt])).values()];
+  return {
+    dags,
+    unregistered: real.filter((dag) => !isLoaded(dag) && dag.home === source.path),
+    unseen: distinct(suspicions.filter(isUnseen)),
+    unread: stop ? [stop] : distinct(suspicions),
+  };
+}
+
+function stopOf(m: Machine, run: () => void): Doubt | undefined {
+  try {
+    run();
+  } catch (fault) {
+    if (isExhaustion(fault)) return m.doubt(`${TOO_LONG}, so the rest of the file is not read`);
+    if (!(fault instanceof Raised)) throw fault;
+    const why = fault.why ? ` (${fault.why})` : "";
+    return {
+      site: fault.site,
+      reason: `loading the file raises ${fault.types[0]}${why}, so the rest of it is not read`,
+    };
+  }
+}
+
+// The values that a module's variables have, or may have.
+function globalsOf({ cells }: Dict): Set<Value> {
+  const values = new Set([...cells.values()].map((value) => unwrap(value)));
+  for (const value of values) {
+    if (value instanceof Unknown) {
+      for (const held of value.hints.holds ?? []) values.add(unwrap(held));
+    }
+  }
+  return values;
+}

@@ -1,0 +1,108 @@
+// Airflow's assets as data assets. They match only each other: writing to a bucket fires no schedule.
+
+import { type DataAsset, openReason, unknownAsset } from "../../../asset/asset.ts";
+import { literalText, MASK } from "../../../asset/template.ts";
+import { Asset, Condition } from "../model/assets.ts";
+import { fromText } from "../python/text.ts";
+import { List, unwrap, type Value } from "../python/values.ts";
+import { rendered } from "./jinja.ts";
+import type { Reader } from "./reader.ts";
+
+const TYPE = "dataset";
+
+/** Whether a value is an asset, or has one among its parts. */
+export function hasAssets(value: Value | undefined): boolean {
+  return unwrap(value) instanceof Asset || value instanceof Condition || value instanceof List;
+}
+
+/** The assets in an inlet or outlet list, or in a schedule. */
+export function assetsIn(reader: Reader, value: Value | undefined): DataAsset[] {
+  const assets: DataAsset[] = [];
+  const seen = new Set<Value>(value ? [value] : []);
+  for (const part of seen) {
+    reader.spend(10);
+    if (part instanceof List || part instanceof Condition) {
+      for (const item of part instanceof List ? part.items : part.parts) seen.add(item);
+    } else assets.push(assetOf(reader, unwrap(part)));
+  }
+  return assets;
+}
+
+function assetOf(reader: Reader, value: Value): DataAsset {
+  const via = "asset";
+  if (!(value instanceof Asset)) return unknownAsset({ via, reason: "placeholder" }, TYPE);
+  const [name, uri] = [value.name, value.uri].map((text) =>
+    literalText(text) && reader.name([normalise(String(text[0]))])
+  );
+  const dataset = name || undefined;
+  if (!uri || uri.includes(MASK)) {
+    const reason = uri ? "masked" : openReason(rendered(reader.text(fromText(value.uri))));
+    return unknownAsset({
+      via,
+      dataset: dataset ?? reader.name(value.uri),
+      reason: reason ?? "no_name",
+    }, TYPE);
+  }
+  if (value.kind === "name") {
+    return unknownAsset({ via, dataset, reason: "missing_definition" }, TYPE);
+  }
+  const identity = value.kind === "alias" ? `asset-alias://${uri}` : uri;
+  return {
+    signature: identity,
+    identity,
+    asset_type: TYPE,
+    properties: { via, dataset: value.kind === "alias" ? undefined : dataset },
+  };
+}
+
+// As Airflow does: no password, no slash or fragment at the end, and the query in order.
+function normalise(uri: string): string {
+  const parts = /^(?!x-)([a-z][a-z\d+.-]*):\/\/([^/?#]*)([^?#]*)(?:\?([^#]*))?/i.exec(uri);
+  if (!parts) return uri;
+  const [, scheme, authority, path, query] = parts;
+  const at = authority.lastIndexOf("@");
+  const host = authority.slice(0, Math.max(at, 0)).includes(":")
+    ? authority.slice(at + 1)
+    : authority;
+  let end = path.length;
+  while (path[end - 1] === "/") end--;
+  const sorted = query ? `?${query.split("&").sort().join("&")}` : "";
+  return `${scheme.toLowerCase()}://${host}${path.slice(0, end) || "/"}${sorted}`;
+}
+
+/** A schedule's condition over its assets, such as `a & (b | c)`. */
+export function conditionOf(reader: Reader, value: Value, nested = false): string {
+  reader.spend(10);
+  if (!(value instanceof List || value instanceof Condition)) {
+    const { identity, properties } = assetOf(reader, unwrap(value));
+    return properties?.dataset ?? identity ?? "<P>";
+  }
+  const parts = value instanceof List ? value.items : value.parts;
+  const text = parts.map((part) => conditionOf(reader, part, nested || parts.length > 1))
+    .join(value instanceof Condition && value.needs === "any" ? " | " : " & ");
+  return nested && parts.length > 1 ? `(${text})` : text;
+}
+
+/** Gives a reference by name the identity of the one asset that has that name. */
+export function resolveNames(assets: readonly DataAsset[]): void {
+  const named = Map.groupBy(
+    assets.filter(({ identity }) => identity !== null),
+    ({ properties }) => properties?.dataset,
+  );
+  const identities = new Map(
+    [...named].map(([name, all]) => [name, new Set(all.map(({ identity }) => identity))]),
+  );
+  for (const asset of assets) {
+    const { dataset, reason } = asset.properties ?? {};
+    const options = reason === "missing_definition" ? identities.get(dataset) : undefined;
+    if (!options) continue;
+    const [identity] = options;
+    if (options.size > 1) {
+      asset.properties = { via: "asset", dataset, reason: "ambiguous_definition" };
+    } else {Object.assign(asset, {
+        identity,
+        signature: identity,
+        properties: { via: "asset", dataset },
+      });}
+  }
+}

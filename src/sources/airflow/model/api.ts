@@ -1,0 +1,139 @@
+// Airflow's classes and functions, by the last part of their names: most have had several homes.
+
+import { itemsOf } from "../python/collections.ts";
+import { transparent } from "../python/library/standard.ts";
+import type { Machine } from "../python/machine.ts";
+import {
+  type Args,
+  argument,
+  Builtin,
+  Class,
+  Dict,
+  lastName,
+  Native,
+  unwrap,
+  type Value,
+} from "../python/values.ts";
+import { Asset, assetDag, Condition, createAsset } from "./assets.ts";
+import type { Bag } from "./bag.ts";
+import { createDag, idOf } from "./dag.ts";
+import { createGroup } from "./group.ts";
+import { chain, cross, Label } from "./links.ts";
+import { createTask, Task } from "./task.ts";
+import { dagFactory, decorator, GroupFactory, merged, TaskFactory } from "./taskflow.ts";
+import { Output } from "./xcom.ts";
+
+type Entry = (bag: Bag, m: Machine, args: Args) => Value | undefined;
+
+const label: Entry = (bag, _, args) => new Label(bag, argument(args, 0, "label") ?? null);
+const alias: Entry = (_, m, args) => new Asset("alias", idOf(m, argument(args, 0, "name")));
+const condition = (needs: Condition["needs"]): Entry => (_, __, args) =>
+  new Condition(needs, args.positional);
+const asset: Entry = (bag, m, args) =>
+  decorator(args, (m, func) => assetDag(bag, m, func, args.keywords), m);
+
+const unchanged: Entry = () => new Builtin((_, args) => args.positional[0]);
+
+const role = (role: Task["role"]): Entry => (bag, m, args) =>
+  decorator(
+    args,
+    (_, func) =>
+      Object.assign(func instanceof TaskFactory ? func : new TaskFactory(bag, func, new Dict()), {
+        role,
+      }),
+    m,
+  );
+
+const API = new Map(Object.entries<Entry>({
+  DAG: createDag,
+  TaskGroup: createGroup,
+  Label: label,
+  EdgeModifier: label,
+  Asset: (_, m, args) => createAsset(m, args, false),
+  Dataset: (_, m, args) => createAsset(m, args, true),
+  AssetAlias: alias,
+  DatasetAlias: alias,
+  AssetAll: condition("all"),
+  DatasetAll: condition("all"),
+  AssetAny: condition("any"),
+  DatasetAny: condition("any"),
+  "Asset.ref": (_, m, { keywords }) =>
+    new Asset(
+      keywords.get("uri") ? "asset" : "name",
+      idOf(m, keywords.get("uri") ?? keywords.get("name")),
+    ),
+  asset,
+  "asset.multi": asset,
+  setup: role("setup"),
+  teardown: role("teardown"),
+  apply_defaults: (_, m, args) => transparent(m, args),
+  provide_session: (_, m, args) => transparent(m, args),
+  "task.run_if": unchanged,
+  "task.skip_if": unchanged,
+  "DagContext.get_current_dag": (bag) => bag.dag ?? null,
+  "DagContext.get_current": (bag) => bag.dag ?? null,
+  dag(bag, m, args) {
+    const { site } = m;
+    return decorator(args, (_, func) => dagFactory(bag, func, args, site), m);
+  },
+  task_group: (bag, m, args) =>
+    decorator(args, (_, func) => {
+      const id = args.positional[0] === func ? [] : args.positional.slice(0, 1);
+      return new GroupFactory(
+        bag,
+        func,
+        merged(new Dict(id.map((id) => ["group_id", id])), args.keywords),
+      );
+    }, m),
+  XComArg(bag, m, args) {
+    const task = unwrap(argument(args, 0, "operator"));
+    const key = argument(args, 1, "key") ?? "return_value";
+    return task instanceof Task ? new Output(bag, [{ task, key: "" }]).item(m, key) : undefined;
+  },
+  chain: (bag, m, args) => (chain(m, bag, args.positional), null),
+  chain_linear: (bag, m, args) => (cross(m, bag, args.positional), null),
+  cross_downstream(bag, m, args) {
+    cross(m, bag, [
+      itemsOf(m, argument(args, 0, "from_tasks") ?? null),
+      argument(args, 1, "to_tasks") ?? null,
+    ]);
+    return null;
+  },
+}));
+
+/** The result of calling one of Airflow's own names, other than an operator. */
+export function callAirflow(bag: Bag, m: Machine, path: string, args: Args): Value | undefined {
+  const parts = path.split(".");
+  const entry = API.get(parts.slice(-2).join(".")) ?? API.get(lastName(path));
+  const variant = /\.task(\.\w+)?$/.exec(path);
+  if (variant && !API.has(`task${variant[1]}`)) {
+    const operator = `@task${variant[1] === ".python" ? "" : variant[1] ?? ""}`;
+    const apply = (_: Machine, func: Value): Value =>
+      Object.assign(new TaskFactory(bag, func, args.keywords), { operator });
+    const func = args.keywords.get("python_callable");
+    return func ? apply(m, func) : decorator(args, apply, m);
+  }
+  return entry?.(bag, m, args);
+}
+
+/** What `Operator.partial(...)` gives. */
+export class PartialOperator extends Native {
+  constructor(
+    private readonly bag: Bag,
+    private readonly operator: string,
+    private readonly args: Dict,
+    private readonly type?: Value,
+  ) {
+    super();
+  }
+
+  override attribute(_: Machine, name: string): Value | undefined {
+    if (name !== "expand" && name !== "expand_kwargs") return undefined;
+    return new Builtin((m, given) => {
+      const { bag, operator, type } = this;
+      const expanded = name === "expand" ? given.keywords : argument(given, 0, "kwargs") ?? null;
+      const subclass = type instanceof Class ? type : undefined;
+      return createTask(bag, m, { operator, args: this.args.copy(), expanded, subclass });
+    });
+  }
+}

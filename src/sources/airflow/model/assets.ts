@@ -1,0 +1,79 @@
+// Assets, which Airflow 2 calls datasets.
+
+import type { Template } from "../../../asset/template.ts";
+import { within } from "../python/blocks.ts";
+import { parameterNames } from "../python/calls.ts";
+import type { Machine } from "../python/machine.ts";
+import { fromText } from "../python/text.ts";
+import { type Args, argument, Dict, Func, List, Native, type Value } from "../python/values.ts";
+import type { Bag } from "./bag.ts";
+import { createDag, idOf } from "./dag.ts";
+import { createTask } from "./task.ts";
+import { merged, nameOf, TaskFactory } from "./taskflow.ts";
+
+abstract class Combinable extends Native {
+  override operate(
+    _: Machine,
+    operator: string,
+    other: Value,
+    reflected: boolean,
+  ): Value | undefined {
+    if (operator !== "BitAnd" && operator !== "BitOr") return undefined;
+    return new Condition(
+      operator === "BitAnd" ? "all" : "any",
+      reflected ? [other, this] : [this, other],
+    );
+  }
+}
+
+/** Several assets, of which all or any must be updated. */
+export class Condition extends Combinable {
+  constructor(readonly needs: "all" | "any", readonly parts: readonly Value[]) {
+    super();
+  }
+}
+
+/** An asset, an alias for some, or a reference to one that gives only its name. */
+export class Asset extends Combinable {
+  override readonly types = ["Asset", "Dataset"];
+
+  constructor(
+    readonly kind: "asset" | "alias" | "name",
+    readonly name: Template,
+    readonly uri: Template = name,
+  ) {
+    super();
+  }
+
+  override attribute(_: Machine, name: string): Value | undefined {
+    return name === "name" || name === "uri" ? fromText(this[name]) : undefined;
+  }
+}
+
+/** `Asset(name, uri)` or `Dataset(uri)`: whichever is missing is the same as the other. */
+export function createAsset(m: Machine, args: Args, isDataset: boolean): Asset {
+  const name = argument(args, 0, "name");
+  const uri = argument(args, isDataset ? 0 : 1, "uri");
+  return new Asset("asset", idOf(m, name || uri), idOf(m, uri || args.keywords.rest || name));
+}
+
+/** What `@asset` and `@asset.multi` make: a DAG with one task, and the asset that it updates. */
+export function assetDag(bag: Bag, m: Machine, decorated: Value, options: Dict): Value {
+  const factory = decorated instanceof TaskFactory ? decorated : undefined;
+  const func = factory?.func ?? decorated;
+  const name = options.get("name") || nameOf(m, func);
+  const outlets = options.get("outlets");
+  const asset = new Asset("asset", idOf(m, name), idOf(m, options.get("uri") || name));
+  const keywords = merged(options, new Dict([["dag_id", options.get("dag_id") || name]]));
+  const dag = createDag(bag, m, { positional: [], keywords });
+  const inlets = (func instanceof Func ? parameterNames(func.code.parameters) : [])
+    .filter((name) => name !== "self" && name !== "context" && !(func as Func).defaults.has(name))
+    .map((name) => new Asset("name", [name]));
+  const args = merged(
+    new Dict([["task_id", nameOf(m, func)], ["python_callable", func]]),
+    factory?.options ?? new Dict(),
+    new Dict([["inlets", new List(inlets)], ["outlets", outlets ?? new List([asset])]]),
+  );
+  within(m, dag, () => createTask(bag, m, { operator: factory?.operator ?? "@asset", args }));
+  return outlets ? new Condition("all", [outlets]) : asset;
+}

@@ -1,0 +1,292 @@
+import { literalText, RUN_TIME, type Template } from "../../../asset/template.ts";
+import { itemsOf, update } from "../python/collections.ts";
+import { type Doubt, doubtSince, type Region } from "../python/doubt.ts";
+import type { Machine } from "../python/machine.ts";
+import type { Site } from "../python/source.ts";
+import { concat, fromText, textOf, UNKNOWN_TEXT } from "../python/text.ts";
+import { enumValue } from "../python/classes.ts";
+import {
+  type Args,
+  argument,
+  Builtin,
+  derive,
+  Dict,
+  List,
+  many,
+  Native,
+  tick,
+  Unknown,
+  unwrap,
+  type Value,
+} from "../python/values.ts";
+import type { Bag } from "./bag.ts";
+import { Group } from "./group.ts";
+import { relate } from "./links.ts";
+import { Task } from "./task.ts";
+
+/** Something in a DAG that is not known, with the tasks that may come of it. */
+export interface Gap {
+  doubt: Doubt;
+  tasks: Task[];
+}
+
+/** Where something is made: the call itself, and the line of the DAG file that led to it. */
+export interface Birthplace {
+  site: Site;
+  caller?: Site;
+}
+
+/** Where the current call is. */
+export function birthplace(m: Machine): Birthplace {
+  const caller = m.calls.findLast(({ from }) => from.source.path === m.loading[0])?.from;
+  return { site: m.site, caller };
+}
+
+/** An id as far as it is known. */
+export function idOf(m: Machine, value: Value | undefined): Template {
+  return (value && textOf(concat(m, [enumValue(value)]))) || [UNKNOWN_TEXT];
+}
+
+/** Some dicts of default arguments as one, where the later win. */
+export function mergeDefaults(m: Machine, ...parts: (Value | undefined)[]): Dict {
+  const merged = new Dict();
+  for (const part of parts) {
+    if (part instanceof Dict || part instanceof Unknown) update(m, merged, part);
+  }
+  return merged;
+}
+
+/** A DAG. */
+export class Dag extends Native {
+  override readonly types = ["DAG"];
+  readonly root: Group;
+  readonly tasks: Task[] = [];
+  /** Its tasks and groups, which share one set of ids. */
+  readonly members = new Map<string, Task | Group>();
+  /** For each id, the highest `__1` suffix in use, and any doubt about the ids that it counts. */
+  readonly suffixes = new Map<string, { highest: number; doubt?: Doubt }>();
+  readonly gaps = new Map<string, Gap>();
+  readonly region?: Region;
+  /** The file whose top-level code made it. */
+  readonly home: string;
+  place: Birthplace;
+  /** Whether Airflow loads it even when no global variable holds it. */
+  registered = false;
+  /** Whether it only stands in for a value that may not be a DAG at all. */
+  tentative = false;
+  /** Whether the file being read has added to it. */
+  extended = false;
+  /** Tasks made before this time may have links that are not known. */
+  loose?: { before: number; doubt: Doubt };
+
+  constructor(readonly bag: Bag, m: Machine, readonly id: Template, readonly args: Dict) {
+    super();
+    m.spend(200);
+    this.region = m.journal.region;
+    this.home = m.loading[m.loading.length - 1];
+    this.place = birthplace(m);
+    this.root = new Group(this, m, [], undefined, new Dict());
+    args.cells.set("default_args", mergeDefaults(m, args.get("default_args") ?? args.rest));
+    bag.dags.push(this);
+  }
+
+  /** Its `default_args`. */
+  get defaults(): Dict {
+    const defaults = this.args.get("default_args");
+    return defaults instanceof Dict ? defaults : new Dict();
+  }
+
+  /** Why the code now running may not run, given that this DAG is made. */
+  doubtNow(m: Machine): Doubt | undefined {
+    this.extended ||= m.loading.length === 1;
+    return doubtSince(m.journal.region, this.born);
+  }
+
+  /** Records that something about it is not known. */
+  addGap(doubt: Doubt, task?: Task): void {
+    const { source, node } = doubt.site;
+    const key = JSON.stringify([source.path, node.lineno, doubt.reason]);
+    const gap = this.gaps.get(key) ?? { doubt, tasks: [] };
+    this.gaps.set(key, gap);
+    if (task) gap.tasks.push(task);
+  }
+
+  /** Records that any of its tasks may have gained links. */
+  loosen(doubt: Doubt): void {
+    this.addGap(doubt);
+    this.loose = { before: tick(), doubt };
+  }
+
+  /** Takes an id for a task or group. Gives a doubt if that is not possible. */
+  claim(m: Machine, member: Task | Group): Doubt | undefined {
+    const id = literalText(member.id);
+    if (id === undefined) return undefined;
+    const taken = this.members.get(id);
+    if (taken && !taken.doubt) {
+      return member.doubt ?? m.doubt("an id is used twice, so Airflow refuses the file");
+    }
+    this.members.set(id, member);
+    const [, base, suffix = "0"] = /^(.*?)(?:__(\d{1,9}))?$/s.exec(id) ?? [];
+    const { highest = 0, doubt = member.doubt } = this.suffixes.get(base) ?? {};
+    this.suffixes.set(base, { highest: Math.max(highest, Number(suffix)), doubt });
+  }
+
+  /** The id that a decorated task or group gets when it is called again: `load__1`. */
+  unusedId(
+    id: Template,
+    fullId: Template,
+    countedUnder: Template,
+  ): { id: Template; doubt?: Doubt } {
+    const [own, full, counted] = [id, fullId, countedUnder].map(literalText);
+    if (own === undefined || full === undefined || !this.members.has(full)) return { id };
+    const base = (text = ""): string => text.replace(/__\d{1,9}$/, "");
+    const doubt = this.suffixes.get(base(full))?.doubt;
+    const next = (this.suffixes.get(base(counted))?.highest ?? 0) + 1;
+    return doubt ? { id: [base(own), UNKNOWN_TEXT], doubt } : { id: [`${base(own)}__${next}`] };
+  }
+
+  override enter(): Value {
+    this.bag.open.dags.push(this);
+    return this;
+  }
+
+  override exit(): void {
+    this.bag.open.dags.pop();
+    this.registered ||= this.args.get("auto_register") !== false;
+  }
+
+  override setAttribute(m: Machine, name: string, value: Value): void {
+    if (/^_?dag_id$/.test(name)) this.addGap(m.doubt("the DAG's id is changed after it is made"));
+    m.journal.write(this.args, name, value);
+  }
+
+  override attribute(m: Machine, name: string): Value | undefined {
+    const list = (pick: (task: Task) => Value, tasks = this.tasks): List =>
+      this.listOf(m, tasks, pick);
+    const add = (tasks: readonly Value[]): null => {
+      for (const task of tasks.map(unwrap)) {
+        if (task instanceof Task) task.join(m, this);
+        else this.addGap(m.doubt("a task that is not known is added", derive([task])));
+      }
+      return null;
+    };
+    switch (name) {
+      case "dag_id":
+        return fromText(this.id);
+      case "task_group":
+        return this.root;
+      case "tasks":
+        return list((task) => task);
+      case "task_ids":
+        return list((task) => fromText(task.id));
+      case "task_dict":
+        return this.#taskDict(m);
+      case "roots":
+      case "leaves": {
+        const side = name === "roots" ? "upstream" : "downstream";
+        const ends = this.tasks.filter((task) => task[side].size === 0);
+        return this.gaps.size > 0
+          ? new List([many(ends, this.#anyDoubt)])
+          : list((task) => task, ends);
+      }
+      case "get_task":
+        return new Builtin((m, args) => this.#find(m, argument(args, 0, "task_id")));
+      case "has_task":
+        return new Builtin((m, args) => {
+          const found = this.members.get(literalText(idOf(m, argument(args, 0, "task_id"))) ?? "");
+          return found instanceof Task && !found.doubt
+            ? true
+            : this.gaps.size > 0 || !textOf(args.positional[0])
+            ? undefined
+            : false;
+        });
+      case "add_task":
+        return new Builtin((_, args) => add([argument(args, 0, "task") ?? null]));
+      case "add_tasks":
+        return new Builtin((m, args) => add(itemsOf(m, argument(args, 0, "tasks") ?? null).items));
+      case "set_dependency":
+        return new Builtin((m, args) => {
+          const ids = [
+            argument(args, 0, "upstream_task_id"),
+            argument(args, 1, "downstream_task_id"),
+          ];
+          relate(m, this.bag, this.#find(m, ids[0]), this.#find(m, ids[1]), "downstream");
+          return null;
+        });
+      case "param":
+        return new Builtin(() => runParameter());
+    }
+    return this.args.get(name) ??
+      (/^(doc_md|description|start_date|tags|params)$/.test(name) ? derive([]) : undefined);
+  }
+
+  /** Some of its tasks as a list, which is open-ended if the DAG has gaps. */
+  listOf(m: Machine, tasks: readonly Task[], pick: (task: Task) => Value): List {
+    m.spend(this.tasks.length / 4);
+    const known = tasks.filter(({ doubt }) => !doubt).map(pick);
+    return new List(this.gaps.size > 0 ? [...known, many([], this.#anyDoubt)] : known);
+  }
+
+  get #anyDoubt(): Doubt | undefined {
+    return this.gaps.values().next().value?.doubt;
+  }
+
+  #taskDict(m: Machine): Dict {
+    const pairs = this.listOf(m, this.tasks, (task) => new List([fromText(task.id), task]));
+    const dict = new Dict();
+    update(
+      m,
+      dict,
+      new List(
+        pairs.items.toSorted((a, b) => Number(a instanceof List) - Number(b instanceof List)),
+      ),
+    );
+    return dict;
+  }
+
+  #find(m: Machine, id: Value | undefined): Value {
+    const found = typeof id === "string" ? this.members.get(id) : undefined;
+    if (found instanceof Task) return found;
+    return typeof id === "string" && this.gaps.size === 0
+      ? m.raise("TaskNotFound")
+      : derive([id, this]);
+  }
+}
+
+/** A parameter of a DAG, whose value each run gives. */
+export function runParameter(): Unknown {
+  return new Unknown("a parameter of the DAG", { text: [RUN_TIME] });
+}
+
+/** `DAG(...)`. */
+export function createDag(bag: Bag, m: Machine, args: Args): Dag {
+  const given = argument(args, 0, "dag_id") ?? args.keywords.rest;
+  const dag = new Dag(bag, m, idOf(m, given), args.keywords.copy());
+  const description = args.positional[1];
+  if (description !== undefined) dag.args.cells.set("description", description);
+  if (literalText(dag.id) === undefined) {
+    dag.addGap(m.doubt("the DAG's id is not known", derive([given])));
+  }
+  return dag;
+}
+
+/** The DAG that a value is, or one that stands in for it if it is not known. */
+export function dagOf(bag: Bag, m: Machine, given: Value | undefined): Dag | undefined {
+  const value = unwrap(given);
+  if (!(value instanceof Unknown)) return value instanceof Dag ? value : undefined;
+  const known = bag.standIns.dags.get(value);
+  if (known) return known;
+  const options = (value.hints.holds ?? []).map(unwrap).filter((held) => held instanceof Dag);
+  const doubt = value.hints.doubt ?? m.doubt("the DAG is not known", value);
+  const isOne = !value.hints.foreign &&
+    new Set(options.map(({ id }) => literalText(id))).size === 1;
+  const dag = isOne
+    ? options[0]
+    : Object.assign(new Dag(bag, m, [UNKNOWN_TEXT], new Dict()), { tentative: true });
+  // The branches that make a DAG with one id make one DAG.
+  if (isOne) { for (const other of options.slice(1)) other.tentative = true; }
+  else for (const option of [dag, ...options]) option.addGap(doubt);
+  dag.registered = true;
+  bag.standIns.dags.set(value, dag);
+  return dag;
+}

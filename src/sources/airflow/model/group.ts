@@ -1,0 +1,195 @@
+import { literalText, type Template, template } from "../../../asset/template.ts";
+import type { Doubt } from "../python/doubt.ts";
+import type { Machine } from "../python/machine.ts";
+import { truth } from "../python/operators.ts";
+import { fromText, UNKNOWN_TEXT } from "../python/text.ts";
+import {
+  type Args,
+  argument,
+  Builtin,
+  derive,
+  Dict,
+  List,
+  many,
+  Unknown,
+  unwrap,
+  type Value,
+} from "../python/values.ts";
+import type { Bag } from "./bag.ts";
+import { type Birthplace, birthplace, type Dag, dagOf, idOf, mergeDefaults } from "./dag.ts";
+import { Linkable, type Side } from "./linkable.ts";
+import type { Task } from "./task.ts";
+
+/** A task at the edge of a group, and why it may not be one. */
+export interface End {
+  task: Task;
+  doubt?: Doubt;
+}
+
+/** A task group, or the root that holds a DAG's top level. */
+export class Group extends Linkable {
+  override readonly types = ["TaskGroup"];
+  readonly children: (Task | Group)[] = [];
+  /** The tasks that were set upstream of the group itself. */
+  readonly upstream = new Set<Task>();
+  readonly defaults: Dict;
+  place: Birthplace;
+  type = "TaskGroup";
+  mapped = false;
+  /** Why it may not exist, or its id is not known. */
+  doubt?: Doubt;
+  /** Why it may hold tasks that are not seen. */
+  hidden?: Doubt;
+
+  constructor(
+    readonly dag: Dag,
+    m: Machine,
+    readonly id: Template,
+    readonly parent: Group | undefined,
+    readonly args: Dict,
+  ) {
+    super(dag.bag);
+    m.spend(50);
+    this.place = birthplace(m);
+    this.defaults = mergeDefaults(m, parent?.defaults, args.get("default_args"));
+    parent?.children.push(this);
+  }
+
+  /** The full id of something in it. */
+  childId(m: Machine, id: Template): Template {
+    const prefixes = this.parent && truth(m, this.args.get("prefix_group_id") ?? true);
+    if (!this.parent || prefixes === false) return id;
+    return template(prefixes ? [...this.id, ".", ...id] : [UNKNOWN_TEXT, ...id]);
+  }
+
+  /** Records that it may hold tasks that are not seen. */
+  hide(doubt: Doubt): void {
+    this.dag.addGap(doubt);
+    this.hidden ??= doubt;
+    this.parent?.hide(doubt);
+  }
+
+  /** Its tasks at any depth. */
+  tasks(): Task[] {
+    return this.children.flatMap((child) => child instanceof Group ? child.tasks() : [child]);
+  }
+
+  /** The tasks with nothing in the group on one side of them: its roots, or its leaves. */
+  ends(m: Machine, side: Side): End[] {
+    const inside = new Set(this.tasks());
+    const within = (tasks: Set<Task>): Task[] => {
+      m.spend(1 + tasks.size / 4);
+      return [...tasks].filter((task) => inside.has(task));
+    };
+    const ends = [...inside].filter((task) => within(task[side]).length === 0);
+    // A teardown is no leaf: the work before it is.
+    const work = (task: Task, seen: Set<Task>): Task[] =>
+      within(task.upstream).flatMap((before) => {
+        if (before.role === "teardown") {
+          return seen.has(before) ? [] : work(before, seen.add(before));
+        }
+        const goesOn = within(before.downstream).some((after) => after.role !== "teardown");
+        return before.role === "setup" || goesOn ? [] : [before];
+      });
+    return ends.flatMap((task) =>
+      side === "downstream" && task.role === "teardown" ? work(task, new Set()) : [task]
+    )
+      .map((task) => ({ task, doubt: task.looseness(side) }));
+  }
+
+  override enter(): Value {
+    this.bag.open.groups.push(this);
+    return this;
+  }
+
+  override exit(): void {
+    this.bag.open.groups.pop();
+  }
+
+  override setAttribute(m: Machine, name: string, value: Value): void {
+    m.journal.write(this.args, name, value);
+  }
+
+  override attribute(m: Machine, name: string): Value | undefined {
+    const ends = (side: Side): List => {
+      const found = this.ends(m, side);
+      const unsure = found.filter(({ task, doubt }) => doubt ?? task.doubt);
+      const doubt = this.hidden ?? unsure[0]?.doubt ?? unsure[0]?.task.doubt;
+      const sure = found.filter(({ task, doubt }) => !doubt && !task.doubt).map(({ task }) => task);
+      return new List(doubt ? [...sure, many(unsure.map(({ task }) => task), doubt)] : sure);
+    };
+    switch (name) {
+      case "group_id":
+      case "node_id":
+        return this.parent ? fromText(this.id) : null;
+      case "dag":
+        return this.dag;
+      case "parent_group":
+        return this.parent ?? null;
+      case "roots":
+      case "leaves":
+        return ends(name === "roots" ? "upstream" : "downstream");
+      case "get_roots":
+      case "get_leaves":
+        return new Builtin(() => ends(name === "get_roots" ? "upstream" : "downstream"));
+      case "child_id":
+        return new Builtin((m, args) =>
+          fromText(this.childId(m, idOf(m, argument(args, 0, "label"))))
+        );
+      case "__enter__":
+        return new Builtin(() => this.enter());
+      case "__exit__":
+        return new Builtin(() => (this.exit(), null));
+    }
+    return super.attribute(m, name) ?? this.args.get(name);
+  }
+
+  override items(m: Machine): List {
+    return this.dag.listOf(m, this.tasks(), (task) => task);
+  }
+}
+
+/** `TaskGroup(...)`; `undefined` where there is no DAG for it. */
+export function createGroup(bag: Bag, m: Machine, args: Args): Group | undefined {
+  const { keywords } = args;
+  const named = dagOf(bag, m, keywords.get("dag"));
+  const parent = groupOf(bag, m, keywords.get("parent_group"), named) ??
+    bag.groupIn(named ?? bag.dag);
+  if (!parent) return undefined;
+  const { dag } = parent;
+  const given = argument(args, 0, "group_id");
+  const asked = idOf(m, given);
+  // Airflow counts a group's suffixes by its own id, not by its full one.
+  const { id, doubt } = keywords.get("add_suffix_on_collision")
+    ? dag.unusedId(asked, parent.childId(m, asked), asked)
+    : { id: asked, doubt: undefined };
+  const group = new Group(dag, m, parent.childId(m, id), parent, keywords.copy());
+  group.doubt = parent.doubt ?? dag.doubtNow(m) ?? doubt;
+  if (literalText(group.id) === undefined) {
+    group.doubt ??= m.doubt("a group's id is not known", derive([given]));
+  }
+  group.doubt = dag.claim(m, group) ?? group.doubt;
+  if (group.doubt) parent.hide(group.doubt);
+  return group;
+}
+
+/** The group that a value is, or one that stands in for it if it is not known. */
+export function groupOf(
+  bag: Bag,
+  m: Machine,
+  given: Value | undefined,
+  dag = bag.dag,
+): Group | undefined {
+  const value = unwrap(given);
+  if (!(value instanceof Unknown)) return value instanceof Group ? value : undefined;
+  const parent = bag.groupIn(dag);
+  if (!parent || bag.standIns.groups.has(value)) return bag.standIns.groups.get(value);
+  const group = new Group(parent.dag, m, [UNKNOWN_TEXT], parent, new Dict());
+  group.doubt = value.hints.doubt ?? m.doubt("a task group is not known", value);
+  group.hide(group.doubt);
+  for (const held of (value.hints.holds ?? []).map(unwrap)) {
+    if (held instanceof Group) held.hide(group.doubt);
+  }
+  bag.standIns.groups.set(value, group);
+  return group;
+}

@@ -1,0 +1,197 @@
+// Airflow as the interpreter sees it: which imported names are its own, and what calling them does.
+
+import { parameterNames } from "../python/calls.ts";
+import { inherited, typeNames } from "../python/classes.ts";
+import type { Doubt } from "../python/doubt.ts";
+import { reach } from "../python/foreign.ts";
+import { isDataLibrary } from "../python/library/index.ts";
+import type { Host, Machine } from "../python/machine.ts";
+import type { Site } from "../python/source.ts";
+import {
+  type Args,
+  Class,
+  Dict,
+  Func,
+  Instance,
+  lastName,
+  type Native,
+  type Obj,
+  Unknown,
+  unwrap,
+  type Value,
+  valuesOf,
+} from "../python/values.ts";
+import { callAirflow, PartialOperator } from "./api.ts";
+import { Bag } from "./bag.ts";
+import { birthplace, createDag, Dag, dagOf, mergeDefaults } from "./dag.ts";
+import { createGroup, Group, groupOf } from "./group.ts";
+import { loosenAll } from "./links.ts";
+import { createTask, placeOf, Task } from "./task.ts";
+import { takeInputs, templateFields } from "./xcom.ts";
+
+const PACKAGES = `api assets configuration contrib datasets decorators example_dags exceptions
+  executors hooks io kubernetes lineage listeners macros models notifications operators
+  plugins_manager providers sdk secrets security sensors serialization settings stats task
+  timetables triggers typing_compat utils version __version__`.split(/\s+/).join("|");
+
+const AIRFLOW = new RegExp(`^airflow($|\\.([A-Z]|(${PACKAGES})(\\.|$)))`);
+
+const RENAMED = new Map([["DummyOperator", "EmptyOperator"], ["Dataset", "Asset"], [
+  "DatasetAlias",
+  "AssetAlias",
+], ["SimpleHttpOperator", "HttpOperator"]]);
+
+/** The names of functions that say that they make DAGs. */
+const MAKES_DAGS =
+  /(^|\.)(dag_?factory|gusty)\.|(create|make|build|generate|load|register)\w*dags?$|(^|\.)dags?$|[a-z]Dag$/i;
+
+function isOperator(path: string, args: Args, subclass?: Class): boolean {
+  const name = lastName(path);
+  if (!/^_?[A-Z]/.test(name) || isDataLibrary(path)) return false;
+  const isNamed = (name: string): boolean => /(Operator|Sensor)(Async|V\d)?$/.test(name);
+  if (isNamed(name) && AIRFLOW.test(path)) return true;
+  const names = subclass ? typeNames(subclass) : [name];
+  return args.keywords.cells.has("task_id") && !name.endsWith("Mixin") &&
+    (names.some(isNamed) || /(operator|sensor|transfer)s?\./.test(path));
+}
+
+/** The model of Airflow for one file. */
+export class Airflow implements Host {
+  readonly bag: Bag = new Bag();
+
+  constructor(readonly named: (name: string, value: Value, site: Site) => void) {}
+
+  constant(path: string): Value | undefined {
+    return AIRFLOW.test(path)
+      ? /\.TriggerRule\.([A-Z_]+)$/.exec(path)?.[1].toLowerCase()
+      : undefined;
+  }
+
+  isPlain(path: string): boolean {
+    return AIRFLOW.test(path);
+  }
+
+  isAlias(a: string, b: string): boolean {
+    const [here, there] = [a, b].map((path) => RENAMED.get(lastName(path)) ?? lastName(path));
+    return a === b || (here === there && a.split(".")[0] === b.split(".")[0]);
+  }
+
+  call(m: Machine, path: string, args: Args, receiver?: Value): Value | undefined {
+    const subclass = receiver instanceof Instance
+      ? receiver.type
+      : receiver instanceof Class
+      ? receiver
+      : undefined;
+    // A mixin may come before the class that matters.
+    const bases = receiver instanceof Instance && !receiver.native
+      ? receiver.type.lineage.flatMap((base) => (base instanceof Unknown && base.hints.path) || [])
+      : [];
+    const isConstructor = bases.includes(path);
+    for (const candidate of isConstructor ? bases.slice(bases.indexOf(path)) : [path]) {
+      const made = this.#construct(m, candidate, args, subclass);
+      if (made !== undefined) return made;
+    }
+    const id = args.keywords.get("dag_id");
+    if (AIRFLOW.test(path)) {
+      if (/^[A-Z]/.test(lastName(path))) return undefined;
+      loosenAll(reach(m, valuesOf(args)), m.doubt(`a call of ${path}(), which is not modelled`));
+    } else if (
+      id !== undefined && !isDataLibrary(path) && !this.bag.dag && m.loading.length === 1
+    ) {
+      const doubt = m.doubt(`a call of ${path}(), whose code is not in the export`);
+      this.bag.suspicions.push({ doubt, sign: "dag", id: typeof id === "string" ? id : "" });
+    }
+  }
+
+  #construct(m: Machine, path: string, args: Args, subclass?: Class): Value | undefined {
+    const { bag } = this;
+    const owner = path.endsWith(".partial") ? path.slice(0, -8) : undefined;
+    if (owner && isOperator(owner, args, subclass)) {
+      return new PartialOperator(bag, lastName(owner), args.keywords, subclass);
+    }
+    const operator = lastName(path);
+    if (isOperator(path, args, subclass)) {
+      return createTask(bag, m, { operator, args: args.keywords.copy(), subclass });
+    }
+    const hidden = (): Doubt =>
+      m.doubt(`${operator} makes tasks with code that is not in the export`);
+    if (/.TaskGroup$/.test(operator) && args.keywords.cells.has("group_id")) {
+      const group = createGroup(bag, m, args);
+      group?.hide(hidden());
+      loosenAll(
+        reach(
+          m,
+          valuesOf(args).filter((value) => !(value instanceof Dag || value instanceof Group)),
+        ),
+        hidden(),
+      );
+      return group && Object.assign(group, { type: operator });
+    }
+    if (/^cosmos\b.*\.DbtDag$/.test(path)) {
+      const dag = createDag(bag, m, args);
+      dag.addGap(hidden());
+      return Object.assign(dag, { registered: true });
+    }
+    return AIRFLOW.test(path) ? callAirflow(bag, m, path, args) : undefined;
+  }
+
+  instantiate(m: Machine, type: Class, args: Args, build: (args: Args) => Instance): Instance {
+    const place = birthplace(m);
+    const self = build(
+      args.keywords.cells.has("task_id") ? this.#withDefaults(m, type, args) : args,
+    );
+    const { native } = self;
+    if (native instanceof Task || native instanceof Group || native instanceof Dag) {
+      native.place = place;
+    }
+    if (native instanceof Group) native.type = type.name;
+    if (native instanceof Task) takeInputs(m, native, templateFields(type, self.attributes));
+    return self;
+  }
+
+  // Airflow fills the parameters of an operator's `__init__` from `default_args`.
+  #withDefaults(m: Machine, type: Class, { positional, keywords }: Args): Args {
+    const initialise = inherited(type.lineage, "__init__");
+    if (!(initialise instanceof Func) || type.lineage.every((base) => base instanceof Class)) {
+      return { positional, keywords };
+    }
+    const { dag, group } = placeOf(this.bag, m, keywords);
+    const defaults = mergeDefaults(m, dag?.defaults, group?.defaults, keywords.get("default_args"));
+    const names = parameterNames(initialise.code.parameters).slice(1 + positional.length);
+    const filled = [...defaults.cells].filter(([name]) => names.includes(name));
+    return { positional, keywords: new Dict([...filled, ...keywords.cells]) };
+  }
+
+  context(m: Machine, manager: Unknown): Native | undefined {
+    const held = [...reach(m, [manager])];
+    if (
+      !manager.hints.foreign &&
+      !held.some((object) =>
+        object instanceof Dag || object instanceof Group || object instanceof Task
+      )
+    ) return undefined;
+    const isDag = manager.hints.holds?.every((option) => unwrap(option) instanceof Dag) &&
+      !manager.hints.foreign;
+    const inside = this.bag.dag ??
+      (isDag ? undefined : held.find((object) => object instanceof Dag));
+    return inside && !isDag ? groupOf(this.bag, m, manager, inside) : dagOf(this.bag, m, manager);
+  }
+
+  escape(m: Machine, doubt: Doubt, reached: ReadonlySet<Obj>, callee?: string): void {
+    const { bag } = this;
+    const objects = [...reached];
+    const dags = objects.filter((object) => object instanceof Dag);
+    // What is given `globals()` is given every DAG so far, but it is there to add more.
+    const hasGlobals = objects.some((object) => object instanceof Dict && object.isScope);
+    loosenAll(reached, doubt);
+    for (const dag of dags) dag.registered ||= callee !== undefined;
+    if (callee === undefined) return;
+    const group = bag.groupIn(bag.dag);
+    if (group) group.hide(doubt);
+    else if (m.loading.length === 1) {
+      const makesDags = hasGlobals ||
+        (dags.length === 0 && (MAKES_DAGS.test(callee) || /^(exec|eval)$/.test(lastName(callee))));
+      bag.suspicions.push({ doubt, sign: makesDags ? "dag" : "code" });
+    }
+  }
+}

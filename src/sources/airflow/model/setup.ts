@@ -1,0 +1,72 @@
+// Setup and teardown tasks, and the `with` block that puts work between them.
+
+import type { Machine } from "../python/machine.ts";
+import { Builtin, derive, List, unwrap, type Value } from "../python/values.ts";
+import type { Linkable, Side } from "./linkable.ts";
+import type { Task } from "./task.ts";
+
+/** Marks a task as a setup or a teardown. */
+export function setRole(m: Machine, task: Task, role: Task["role"]): void {
+  const doubt = task.dag?.doubtNow(m);
+  if (doubt) return task.loosen(doubt);
+  task.role = role;
+  if (role === "teardown") m.journal.write(task.args, "trigger_rule", "all_done_setup_success");
+}
+
+/** `as_setup` and `as_teardown`, on a task or its output. */
+export function roleMethod(
+  self: Linkable,
+  tasks: readonly Task[],
+  name: string,
+): Builtin | undefined {
+  if (name !== "as_setup" && name !== "as_teardown") return undefined;
+  return new Builtin((m, { keywords }) => {
+    for (const task of tasks) setRole(m, task, name === "as_setup" ? "setup" : "teardown");
+    const setups = keywords.get("setups");
+    if (!setups) return self;
+    self.bag.link(m, self, setups, "upstream");
+    // On an output, Airflow marks the output and not its task.
+    const given = new Set((setups instanceof List ? setups.items : [setups]).map(unwrap));
+    for (const task of tasks) {
+      for (const before of task.upstream) if (given.has(before)) setRole(m, before, "setup");
+    }
+    return self;
+  }, [self]);
+}
+
+/** Opens `with setup_or_teardown:`. */
+export function enterSetup(m: Machine, task: Task): Value {
+  const { setups } = task.bag.open;
+  // Airflow's links between nested blocks are not modelled.
+  if (setups.length > 0) task.dag?.loosen(m.doubt("a setup or teardown block inside another"));
+  setups.push([]);
+  return derive([task]);
+}
+
+/** Closes the block: its first tasks follow the setups, and its last lead to the teardowns. */
+export function exitSetup(m: Machine, task: Task): void {
+  const { bag, role } = task;
+  const work = (bag.open.setups.pop() ?? []).filter(({ role }) => !role);
+  const [inner, outer]: Side[] = role === "setup"
+    ? ["downstream", "upstream"]
+    : ["upstream", "downstream"];
+  const partners = [...task[inner]].filter((other) => other.role && other.role !== role);
+  // Where the other half of the pair is not a neighbour, Airflow searches the DAG for one.
+  const isSought = partners.length === 0 && task[inner].size > 0;
+  const doubt =
+    [task, ...work].flatMap((one) =>
+      one.looseness(inner) ?? one.looseness(outer) ?? one.doubt ?? []
+    ).at(0) ??
+      (isSought || !role
+        ? m.doubt("a setup or teardown block whose other end is not known")
+        : undefined);
+  if (doubt) return task.dag?.loosen(doubt);
+  if (work.length === 0) return;
+  const ends = (side: Side): List => {
+    const free = work.filter((one) => one[side].size === 0);
+    return new List(free.length > 0 ? free : [work[side === "upstream" ? 0 : work.length - 1]]);
+  };
+  bag.link(m, task, ends(outer), inner);
+  const far = ends(inner);
+  for (const partner of partners) bag.link(m, partner, far, outer);
+}

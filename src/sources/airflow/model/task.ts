@@ -1,0 +1,227 @@
+import { literalText, type Template } from "../../../asset/template.ts";
+import { itemsOf } from "../python/collections.ts";
+import { type Doubt, doubtSince, type Region } from "../python/doubt.ts";
+import type { Machine } from "../python/machine.ts";
+import { fromText } from "../python/text.ts";
+import {
+  argument,
+  Builtin,
+  type Class,
+  derive,
+  Dict,
+  List,
+  many,
+  REST,
+  type Value,
+} from "../python/values.ts";
+import type { Bag } from "./bag.ts";
+import { type Birthplace, birthplace, type Dag, dagOf, idOf, mergeDefaults } from "./dag.ts";
+import { type Group, groupOf } from "./group.ts";
+import { Linkable, type Side } from "./linkable.ts";
+import { enterSetup, exitSetup, roleMethod } from "./setup.ts";
+import { isTemplated, Output, takeInputs, templateFields } from "./xcom.ts";
+
+/** One XCom of a task. */
+export interface Reference {
+  task: Task;
+  key: string;
+}
+
+/** An operator or sensor. */
+export class Task extends Linkable {
+  override readonly types: string[];
+  readonly upstream = new Set<Task>();
+  readonly downstream = new Set<Task>();
+  /** The label on the link from each upstream task that has one. */
+  readonly labels = new Map<Task, string>();
+  /** The XComs that it is passed. */
+  readonly inputs: Reference[] = [];
+  /** Why it may have more links, on each side, than are known. */
+  readonly loose: Partial<Record<Side, Doubt>> = {};
+  readonly #region?: Region;
+  place: Birthplace;
+  dag?: Dag;
+  /** Its class, where that is written in the export. */
+  subclass?: Class;
+  role?: "setup" | "teardown";
+  mapped = false;
+  /** Why it may not exist, or its id is not known. */
+  doubt?: Doubt;
+
+  /** `operator` is the library's class. `defaults` are those of its group, and its own. */
+  constructor(
+    bag: Bag,
+    m: Machine,
+    readonly operator: string,
+    readonly id: Template,
+    readonly args: Dict,
+    readonly defaults: Dict,
+    public group?: Group,
+  ) {
+    super(bag);
+    m.spend(100);
+    this.types = [operator, "BaseOperator", "AbstractOperator", "Operator"];
+    this.place = birthplace(m);
+    this.#region = m.journal.region;
+  }
+
+  /** An argument, as given or else from `default_args`. */
+  setting(name: string): Value | undefined {
+    const layers = [this.args, this.defaults, this.dag?.defaults];
+    return layers.find((layer) => layer?.cells.has(name))?.get(name);
+  }
+
+  /** Why it may have more links on one side than are known. */
+  looseness(side: Side): Doubt | undefined {
+    const all = this.dag?.loose;
+    return this.loose[side] ?? (all && this.born < all.before ? all.doubt : undefined);
+  }
+
+  /** Records that it may have links that are not known. */
+  loosen(doubt: Doubt, sides: readonly Side[] = ["upstream", "downstream"]): void {
+    for (const side of sides) this.loose[side] ??= doubt;
+    if (this.dag) this.dag.addGap(doubt);
+    else this.bag.suspicions.push({ doubt, sign: "tasks" });
+  }
+
+  /** Makes it one of a DAG's tasks. */
+  join(m: Machine, dag: Dag): void {
+    if (this.dag === dag) return;
+    if (this.dag) return dag.addGap(m.doubt("a task of another DAG is used"));
+    this.dag = dag;
+    const group = this.group = this.group?.dag === dag ? this.group : dag.root;
+    this.doubt = group.doubt ?? dag.doubtNow(m) ?? doubtSince(this.#region, dag.born) ?? this.doubt;
+    this.doubt = dag.claim(m, this) ?? this.doubt;
+    dag.tasks.push(this);
+    group.children.push(this);
+    for (const doubt of Object.values(this.loose)) dag.addGap(doubt);
+    if (this.doubt) {
+      dag.addGap(this.doubt, this);
+      group.hide(this.doubt);
+    }
+  }
+
+  override enter(m: Machine): Value {
+    return enterSetup(m, this);
+  }
+
+  override exit(m: Machine): void {
+    exitSetup(m, this);
+  }
+
+  override setAttribute(m: Machine, name: string, value: Value): void {
+    const dag = name === "dag" ? dagOf(this.bag, m, value) : undefined;
+    if (dag) return this.join(m, dag);
+    if (
+      /^(task_id|task_group|is_setup|is_teardown|(up|down)stream_task_ids)$/.test(name) &&
+      value !== literalText(this.id)
+    ) {
+      this.loosen(m.doubt(`a task's ${name} is changed after it is made`));
+    }
+    m.journal.write(this.args, name, value);
+    if (!this.subclass && isTemplated(this.operator, name)) takeInputs(m, this, [value]);
+  }
+
+  override attribute(m: Machine, name: string): Value | undefined {
+    switch (name) {
+      case "upstream_list":
+      case "downstream_list": {
+        const side = name === "upstream_list" ? "upstream" : "downstream";
+        const doubt = this.looseness(side);
+        m.spend(this[side].size);
+        return new List([...this[side], ...doubt ? [many([], doubt)] : []], "set");
+      }
+      case "task_id":
+      case "node_id":
+        return fromText(this.id);
+      case "dag":
+        return this.dag;
+      case "dag_id":
+        return this.dag && fromText(this.dag.id);
+      case "task_group":
+        return this.group;
+      case "output":
+        return new Output(this.bag, [{ task: this, key: "return_value" }]);
+      case "log":
+        return derive([]);
+      case "add_inlets":
+      case "add_outlets":
+        return new Builtin((m, args) => {
+          const lists = [
+            this.args.get(name.slice(4)) ?? new List(),
+            argument(args, 0) ?? new List(),
+          ];
+          m.journal.write(
+            this.args,
+            name.slice(4),
+            new List(lists.flatMap((list) => itemsOf(m, list).items)),
+          );
+          return null;
+        });
+    }
+    return super.attribute(m, name) ?? roleMethod(this, [this], name) ?? this.setting(name);
+  }
+}
+
+/** How a task is made. */
+export interface Recipe {
+  operator: string;
+  args: Dict;
+  subclass?: Class;
+  /** Whether an id that is taken gets a suffix, as in TaskFlow. */
+  suffixed?: boolean;
+  /** The arguments that a mapped task is expanded over. */
+  expanded?: Value;
+}
+
+/** The DAG and group that a task with some arguments joins. */
+export function placeOf(bag: Bag, m: Machine, args: Dict): { dag?: Dag; group?: Group } {
+  const dag = dagOf(bag, m, args.get("dag")) ?? bag.dag;
+  return { dag, group: groupOf(bag, m, args.get("task_group"), dag) ?? bag.groupIn(dag) };
+}
+
+/** Makes a task, in the DAG and the group that it names or that are open. */
+export function createTask(bag: Bag, m: Machine, recipe: Recipe): Task {
+  const { operator, args, subclass, suffixed, expanded } = recipe;
+  const { dag, group } = placeOf(bag, m, args);
+  const given = args.get("task_id") ?? args.rest;
+  const inGroup = (id: Template): Template => group?.childId(m, id) ?? id;
+  const asked = idOf(m, given);
+  const { id, doubt } = suffixed && dag
+    ? dag.unusedId(asked, inGroup(asked), inGroup(asked))
+    : { id: asked, doubt: undefined };
+  const defaults = mergeDefaults(m, group?.defaults, args.get("default_args"));
+  const task = new Task(bag, m, operator, inGroup(id), args, defaults, group);
+  Object.assign(task, { doubt, subclass });
+  if (literalText(task.id) === undefined) {
+    task.doubt ??= m.doubt("a task's id is not known", derive([given]));
+  }
+  if (dag) task.join(m, dag);
+  else if (args.rest !== undefined) {
+    // Its DAG may be among the arguments that are not known.
+    const unknown = m.doubt("a task's arguments are not known", derive([args.rest]));
+    for (const other of bag.dags) other.addGap(unknown);
+    m.spend(bag.dags.length);
+  }
+  const names = new Set([
+    ...args.cells.keys(),
+    ...defaults.cells.keys(),
+    ...dag?.defaults.cells.keys() ?? [],
+  ]);
+  takeInputs(
+    m,
+    task,
+    [...names].filter((name) => isTemplated(operator, name)).map((name) => task.setting(name)),
+  );
+  if (expanded === undefined) bag.open.setups.at(-1)?.push(task);
+  else {
+    task.mapped = true;
+    takeInputs(m, task, [expanded, ...subclass ? templateFields(subclass, args) : []]);
+    // What it is expanded over differs from one instance to the next.
+    for (const name of expanded instanceof Dict ? expanded.cells.keys() : []) {
+      args.cells.set(name, derive([]));
+    }
+    if (!(expanded instanceof Dict)) args.cells.set(REST, many([]));
+  }
+  return task;
+}

@@ -1,0 +1,187 @@
+// The decorators: `@task`, `@task_group` and `@dag`.
+
+import { attribute } from "../python/access.ts";
+import { within } from "../python/blocks.ts";
+import { bindParameters, call, parameterNames } from "../python/calls.ts";
+import type { Machine } from "../python/machine.ts";
+import type { Site } from "../python/source.ts";
+import {
+  type Args,
+  argument,
+  Builtin,
+  derive,
+  Dict,
+  Func,
+  List,
+  Native,
+  positional,
+  Unknown,
+  type Value,
+} from "../python/values.ts";
+import type { Bag } from "./bag.ts";
+import { createDag, runParameter } from "./dag.ts";
+import { createGroup } from "./group.ts";
+import { setRole } from "./setup.ts";
+import { createTask, type Task } from "./task.ts";
+import { Output } from "./xcom.ts";
+
+/** Two sets of keywords as one, where the later win. */
+export function merged(...parts: readonly Dict[]): Dict {
+  return new Dict(parts.flatMap(({ cells }) => [...cells]));
+}
+
+/** A decorator that works both bare and with options. */
+export function decorator(
+  args: Args,
+  apply: (m: Machine, func: Value) => Value,
+  m: Machine,
+): Value {
+  const [first] = args.positional;
+  const isText = typeof first === "string" ||
+    (first instanceof Unknown && !first.hints.holds?.some((held) => held instanceof Func));
+  if (first !== undefined && !isText) return apply(m, first);
+  return new Builtin((m, { positional: [func = null] }) => apply(m, func));
+}
+
+/** The name of a decorated function. */
+export function nameOf(m: Machine, func: Value): Value {
+  return attribute(m, func, "__name__") ?? derive([]);
+}
+
+/** A function that makes a task or a group each time it is called. */
+abstract class Factory extends Native {
+  constructor(
+    readonly bag: Bag,
+    readonly func: Value,
+    readonly options: Dict,
+    readonly partial: Dict = new Dict(),
+  ) {
+    super();
+  }
+
+  protected abstract with(options: Dict, partial: Dict): Factory;
+
+  /** `expanded` is what it is mapped over: a dict of arguments, or a list of such dicts. */
+  protected abstract make(m: Machine, args: Args, expanded?: Value): Value;
+
+  override call(m: Machine, args: Args): Value {
+    return this.make(m, args);
+  }
+
+  override attribute(m: Machine, name: string): Value | undefined {
+    const { options, partial } = this;
+    const given: Args = { positional: [], keywords: partial };
+    switch (name) {
+      case "function":
+      case "__wrapped__":
+        return this.func;
+      case "__name__":
+        return nameOf(m, this.func);
+      case "override":
+        return new Builtin((_, { keywords }) => this.with(merged(options, keywords), partial));
+      case "partial":
+        return new Builtin((_, { keywords }) => this.with(options, merged(partial, keywords)));
+      case "expand":
+        return new Builtin((m, { keywords }) => this.make(m, given, keywords));
+      case "expand_kwargs":
+        return new Builtin((m, args) => this.make(m, given, argument(args, 0, "kwargs") ?? null));
+    }
+  }
+}
+
+/** A function under `@task` or one of its variants. */
+export class TaskFactory extends Factory {
+  operator = "@task";
+  role: Task["role"];
+
+  protected with(options: Dict, partial: Dict): TaskFactory {
+    const { bag, func, operator, role } = this;
+    return Object.assign(new TaskFactory(bag, func, options, partial), { operator, role });
+  }
+
+  protected make(m: Machine, { positional, keywords }: Args, expanded?: Value): Value {
+    const { bag, func, operator, role } = this;
+    const own = new Dict([["python_callable", func], ["op_args", new List(positional)], [
+      "op_kwargs",
+      keywords,
+    ]]);
+    const args = merged(
+      new Dict([["task_id", this.options.rest ?? nameOf(m, func)]]),
+      this.options,
+      own,
+    );
+    // The names that it is expanded over are the function's, not the operator's.
+    const over = expanded === undefined ? undefined : new Dict([["op_kwargs", expanded]]);
+    const task = createTask(bag, m, { operator, args, suffixed: true, expanded: over });
+    if (role) setRole(m, task, role);
+    return new Output(bag, [{ task, key: "return_value" }]);
+  }
+}
+
+/** A function under `@task_group`. */
+export class GroupFactory extends Factory {
+  protected with(options: Dict, partial: Dict): GroupFactory {
+    return new GroupFactory(this.bag, this.func, options, partial);
+  }
+
+  protected make(m: Machine, args: Args, expanded?: Value): Value {
+    const { bag, func } = this;
+    const defaults = new Dict([["group_id", this.options.rest ?? nameOf(m, func)], [
+      "add_suffix_on_collision",
+      true,
+    ]]);
+    const group = createGroup(bag, m, { positional: [], keywords: merged(defaults, this.options) });
+    if (!group) return call(m, func, args);
+    const sources = expanded instanceof Dict
+      ? [...expanded.cells.values()]
+      : expanded instanceof List
+      ? expanded.items
+      : [expanded];
+    const outputs = sources.filter((source) => source instanceof Output);
+    // Each mapped argument stands for everything that the group is expanded over.
+    const mapped = new Output(bag, outputs.flatMap(({ references }) => references));
+    const names = expanded instanceof Dict
+      ? [...expanded.cells.keys()]
+      : expanded !== undefined && func instanceof Func
+      ? parameterNames(func.code.parameters)
+      : [];
+    const keywords = merged(new Dict(names.map((name) => [name, mapped])), args.keywords);
+    const result = within(m, group, () => call(m, func, { ...args, keywords }));
+    group.mapped = expanded !== undefined;
+    const unknown = sources.filter((source) =>
+      source instanceof Unknown && source.hints.holds?.length
+    );
+    if (group.mapped) bag.link(m, group, new List([mapped, ...unknown as Unknown[]]), "upstream");
+    return result === null ? group : result;
+  }
+
+  override holds(): readonly Value[] {
+    return [this.func];
+  }
+}
+
+/** A function under `@dag`. Its own parameters become the DAG's, so its body does not see their values. */
+export function dagFactory(bag: Bag, func: Value, options: Args, site: Site): Builtin {
+  return new Builtin((m, args) => {
+    const given = options.positional[0] === func ? undefined : options.positional[0];
+    const id = options.keywords.get("dag_id") || given || options.keywords.rest || nameOf(m, func);
+    const outer = m.site;
+    m.site = site;
+    const dag = createDag(bag, m, {
+      ...positional(),
+      keywords: merged(options.keywords, new Dict([["dag_id", id]])),
+    });
+    m.site = outer;
+    if (!(func instanceof Func)) return within(m, dag, () => (call(m, func, args), dag));
+    const values = bindParameters(m, func, args);
+    const declared = dag.args.get("params");
+    if (values.size > 0) {
+      dag.args.cells.set(
+        "params",
+        merged(declared instanceof Dict ? declared : new Dict(), new Dict(values)),
+      );
+    }
+    const keywords = new Dict([...values.keys()].map((name) => [name, runParameter()]));
+    return within(m, dag, () => (call(m, func, { positional: [], keywords }), dag));
+  });
+}

@@ -1,0 +1,136 @@
+// Values passed between tasks, and the links that passing them makes.
+
+import { literalText, RUN_TIME, type Template } from "../../../asset/template.ts";
+import { reach } from "../python/foreign.ts";
+import type { Machine } from "../python/machine.ts";
+import { inherited } from "../python/classes.ts";
+import {
+  Builtin,
+  type Class,
+  derive,
+  Dict,
+  List,
+  REST,
+  Unknown,
+  unwrap,
+  type Value,
+} from "../python/values.ts";
+import type { Bag } from "./bag.ts";
+import { Linkable } from "./linkable.ts";
+import { enterSetup, exitSetup, roleMethod } from "./setup.ts";
+import type { Reference, Task } from "./task.ts";
+
+/** An `XComArg`: what one or more tasks will return. */
+export class Output extends Linkable {
+  override readonly types = ["XComArg"];
+
+  constructor(bag: Bag, readonly references: readonly Reference[]) {
+    super(bag);
+  }
+
+  /** The tasks that it comes from. */
+  get tasks(): Task[] {
+    return this.references.map(({ task }) => task);
+  }
+
+  override holds(): readonly Value[] {
+    return this.tasks;
+  }
+
+  override item(_: Machine, key: Value): Value {
+    const name = typeof key === "string" ? key : "return_value";
+    return new Output(this.bag, this.references.map(({ task }) => ({ task, key: name })));
+  }
+
+  // As text it is Jinja that pulls the value, which makes no link.
+  override text(): Template {
+    const [only, ...others] = this.references;
+    const id = only && others.length === 0 ? literalText(only.task.id) : undefined;
+    return id ? [`{{ task_instance.xcom_pull(task_ids='${id}', key='${only.key}') }}`] : [RUN_TIME];
+  }
+
+  override enter(m: Machine): Value {
+    return enterSetup(m, this.tasks[0] ?? m.raise("TypeError"));
+  }
+
+  override exit(m: Machine): void {
+    exitSetup(m, this.tasks[0]);
+  }
+
+  override attribute(m: Machine, name: string): Value | undefined {
+    if (name === "operator") return this.tasks[0];
+    if (name === "map") return new Builtin(() => this);
+    if (name === "zip" || name === "concat") {
+      return new Builtin((m, { positional }) => {
+        const outputs = [this, ...positional];
+        if (!outputs.every((output) => output instanceof Output)) return undefined;
+        for (const { references } of outputs) m.spend(references.length);
+        return new Output(this.bag, outputs.flatMap(({ references }) => references));
+      }, [this]);
+    }
+    return super.attribute(m, name) ?? roleMethod(this, this.tasks, name);
+  }
+}
+
+// Every operator takes these, and none renders them.
+const NEVER_TEMPLATED =
+  /^(dag|task_group|task_id|default_args|params|inlets|outlets|executor_config|python_callable|doc(_\w+)?|on_\w+_callback)$/;
+
+const TEMPLATE_FIELDS: [operators: RegExp, fields: RegExp][] = [
+  [/^(Base|BaseSensor|Empty|Dummy)Operator$/, /^$/],
+  [/^BashOperator$/, /^(bash_command|env|cwd)$/],
+  [
+    /^(Python|BranchPython|ShortCircuit)Operator$|^PythonSensor$|^@task$/,
+    /^(op_args|op_kwargs|templates_dict)$/,
+  ],
+];
+
+/**
+ * Whether an XCom passed as an argument makes a link. It does in a template field, and anywhere else
+ * it would never be resolved, so an operator whose fields are not listed is taken to have it as one.
+ */
+export function isTemplated(operator: string, name: string): boolean {
+  if (name === REST) return true;
+  const fields = TEMPLATE_FIELDS.find(([operators]) => operators.test(operator))?.[1];
+  return fields ? fields.test(name) : !NEVER_TEMPLATED.test(name);
+}
+
+/** The values of the template fields that one of the export's operator classes declares. */
+export function templateFields({ lineage }: Class, values: Dict): (Value | undefined)[] {
+  const fields = inherited(lineage, "template_fields") ?? new List();
+  const names = fields instanceof List ? fields.items : [fields];
+  const known = names.filter((name) => typeof name === "string").map((name) => values.get(name));
+  return fields instanceof Unknown ? [derive([fields, values])] : known;
+}
+
+/** Puts a task downstream of each task whose output is among some values, or in their lists and dicts. */
+export function takeInputs(m: Machine, task: Task, values: readonly (Value | undefined)[]): void {
+  const found = new Set(values);
+  for (const value of found) {
+    const inner = unwrap(value);
+    const parts = inner instanceof List
+      ? inner.items
+      : inner instanceof Dict
+      ? inner.cells.values()
+      : [];
+    for (const part of parts) {
+      m.spend(1 / 4);
+      found.add(part);
+    }
+    if (inner instanceof Output) {
+      for (const reference of inner.references) task.inputs.push(reference);
+      task.bag.link(m, task, inner, "upstream");
+    } else if (inner instanceof Unknown && !isPlainData(m, inner)) {
+      task.bag.link(m, task, inner, "upstream");
+    }
+  }
+}
+
+// An output inside an object, such as a Kubernetes setting, is not one that Airflow finds.
+function isPlainData(m: Machine, value: Unknown): boolean {
+  if (
+    !value.hints.holds?.length ||
+    (!value.hints.foreign && /^[A-Z]/.test(value.hints.made?.name ?? ""))
+  ) return true;
+  return ![...reach(m, [value])].some((held) => held instanceof Output);
+}

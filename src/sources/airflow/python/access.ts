@@ -1,0 +1,176 @@
+// Reading and writing attributes and items.
+
+import { call } from "./calls.ts";
+import { classAttribute, instanceAttribute, method } from "./classes.ts";
+import { cellOf, itemsOf, lookUp, setKey } from "./collections.ts";
+import { forget, imported } from "./foreign.ts";
+import { collectionMethod } from "./library/collection_methods.ts";
+import { stringMethod } from "./library/string_methods.ts";
+import type { Machine } from "./machine.ts";
+import { textOf } from "./text.ts";
+import {
+  Class,
+  derive,
+  Dict,
+  Func,
+  Instance,
+  isMany,
+  List,
+  many,
+  Native,
+  Obj,
+  positional,
+  single,
+  Unknown,
+  unwrap,
+  type Value,
+} from "./values.ts";
+
+/** An attribute's value; `undefined` when the object certainly has none of that name. */
+export function attribute(m: Machine, owner: Value, name: string): Value | undefined {
+  if (owner instanceof Instance) return instanceAttribute(m, owner, name);
+  if (owner instanceof Class) return classAttribute(m, owner, name);
+  if (owner === null) return undefined;
+  if (owner instanceof Unknown && owner.hints.path !== undefined) {
+    return imported(m, `${owner.hints.path}.${name}`);
+  }
+  const found = ownAttribute(m, owner, name);
+  return found === undefined ? unknownAttribute(owner, name) : found;
+}
+
+function ownAttribute(m: Machine, owner: Value, name: string): Value | undefined {
+  if (owner instanceof Native) return owner.attribute?.(m, name);
+  if (owner instanceof Func) return owner.attributes.get(name);
+  if (owner instanceof List || owner instanceof Dict) return collectionMethod(owner, name);
+  const text = textOf(owner);
+  return text && stringMethod(owner, text, name);
+}
+
+/** An attribute that is not known, which remembers its name in case it is called. */
+export class Member extends Unknown {
+  constructor(readonly name: string, { origin, hints }: Unknown) {
+    super(origin, hints);
+  }
+}
+
+/** An attribute of which only the owner is known. */
+export function unknownAttribute(owner: Value, name: string): Unknown {
+  return new Member(name, derive([owner], { receiver: owner }));
+}
+
+/** An attribute's value. Raises where there is none. */
+export function getAttribute(m: Machine, owner: Value, name: string): Value {
+  const value = attribute(m, owner, name);
+  return value === undefined ? m.raise("AttributeError") : value;
+}
+
+/** Sets an attribute. */
+export function setAttribute(m: Machine, owner: Value, name: string, value: Value): void {
+  m.host.named(name, value, m.site);
+  const inner = unwrap(owner);
+  if (inner instanceof Native) inner.setAttribute?.(m, name, value);
+  if (owner instanceof Instance || owner instanceof Class || owner instanceof Func) {
+    m.journal.write(owner.attributes, name, value);
+  } else if (owner instanceof Unknown) forget(m, "an assignment to an unknown object", [owner]);
+}
+
+/** `owner[key]`. */
+export function getItem(m: Machine, owner: Value, key: Value): Value {
+  if (owner instanceof Dict) return dictItem(m, owner, key);
+  if (owner instanceof Class) return classItem(m, owner, key);
+  const special = owner instanceof Instance && method(m, owner, "__getitem__");
+  if (special) return call(m, special, positional(key));
+  const isRecord = owner instanceof Instance && owner.type.record === "tuple";
+  if (owner instanceof List || typeof owner === "string" || isRecord) {
+    return listItem(m, itemsOf(m, owner), key);
+  }
+  if (!(owner instanceof Obj)) m.raise("TypeError");
+  const inner = unwrap(owner);
+  const item = inner instanceof Native ? inner.item?.(m, key) : undefined;
+  if (item !== undefined) return item;
+  // `Generic[T]` is as good as `Generic`.
+  if (owner instanceof Unknown && owner.hints.path?.startsWith("typing.")) return owner;
+  const unknown = derive([owner, key]);
+  m.journal.risk(unknown);
+  return unknown;
+}
+
+function classItem(m: Machine, type: Class, key: Value): Value {
+  if (!type.members) return type;
+  return typeof key === "string" ? getAttribute(m, type, key) : derive([key]);
+}
+
+function dictItem(m: Machine, dict: Dict, key: Value): Value {
+  const found = lookUp(m, dict, key);
+  if (isMany(found)) m.journal.risk(found);
+  if (found !== undefined) return single(found);
+  if (dict.factory === undefined) m.raise("KeyError");
+  const made = call(m, dict.factory, positional());
+  setKey(m, dict, key, made);
+  return made;
+}
+
+// Where an index leads, if nothing unknown comes between it and the end that it counts from.
+function position(m: Machine, list: List, key: Value): number | undefined {
+  const { items, shuffled } = list;
+  if (typeof key !== "bigint" || (shuffled && items.length > 1)) return undefined;
+  const index = Number(key < 0n ? key + BigInt(items.length) : key);
+  const [from, to] = key < 0n ? [Math.max(index, 0), items.length] : [0, index + 1];
+  const end = Math.min(to, items.length);
+  m.spend((end - from) / 256);
+  for (let at = from; at < end; at++) if (isMany(items[at])) return undefined;
+  return index >= 0 && index < items.length ? index : m.raise("IndexError");
+}
+
+function listItem(m: Machine, list: List, key: Value): Value {
+  const index = position(m, list, key);
+  if (index !== undefined) return list.items[index];
+  m.spend(list.items.length / 8);
+  m.journal.risk();
+  return derive([key, ...list.items]);
+}
+
+/** `owner[start:stop:step]`, where a missing bound is `None`. */
+export function getSlice(m: Machine, owner: Value, bounds: readonly Value[]): Value {
+  if (!(owner instanceof List) && typeof owner !== "string") return derive([owner, ...bounds]);
+  const list = itemsOf(m, owner);
+  m.spend(list.items.length / 8);
+  const items = list.exact;
+  if (!items || !bounds.every((bound) => bound === null || typeof bound === "bigint")) {
+    if (typeof owner === "string") return derive(bounds);
+    const whole = bounds.every((bound) => bound === null);
+    return list.like(whole ? [...list.items] : [many([...bounds, ...list.items])], list.type);
+  }
+  const step = Number(bounds[2] ?? 1) || m.raise("ValueError");
+  const [least, most] = step > 0 ? [0, items.length] : [-1, items.length - 1];
+  const clamp = (bound: Value, otherwise: number): number => {
+    if (bound === null) return otherwise;
+    const index = Number(bound);
+    return Math.min(most, Math.max(least, index < 0 ? index + items.length : index));
+  };
+  const stop = clamp(bounds[1], step > 0 ? most : least);
+  const taken: Value[] = [];
+  for (let at = clamp(bounds[0], step > 0 ? least : most); (stop - at) * step > 0; at += step) {
+    taken.push(items[at]);
+  }
+  return typeof owner === "string" ? taken.join("") : new List(taken, list.type);
+}
+
+/** `owner[key] = value`, or with `undefined`, `del owner[key]`. */
+export function setItem(m: Machine, owner: Value, key: Value, value: Value | undefined): void {
+  if (owner instanceof Dict) {
+    if (value !== undefined) return setKey(m, owner, key, value);
+    const cell = cellOf(m, key);
+    if (cell !== undefined) return m.journal.write(owner, cell, undefined);
+  }
+  const index = owner instanceof List ? position(m, owner, key) : undefined;
+  if (owner instanceof List && index !== undefined) {
+    const items = m.journal.edit(owner);
+    if (value === undefined) items.splice(index, 1);
+    else items[index] = value;
+    return;
+  }
+  const special = owner instanceof Instance && method(m, owner, "__setitem__");
+  if (special && value !== undefined) call(m, special, positional(key, value));
+  else forget(m, "an assignment to an unknown item", [owner], value);
+}

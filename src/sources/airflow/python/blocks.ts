@@ -1,0 +1,151 @@
+// `with` and `try`.
+
+import type { ExceptHandler } from "py-ast";
+import { call } from "./calls.ts";
+import { method } from "./classes.ts";
+import { commonJump } from "./control.ts";
+import { evaluate } from "./expressions.ts";
+import { type Machine, Raised } from "./machine.ts";
+import type { Scope } from "./scope.ts";
+import type { Stmt } from "./source.ts";
+import { assign, execute, type Jump } from "./statements.ts";
+import {
+  Class,
+  derive,
+  Instance,
+  lastName,
+  List,
+  Native,
+  positional,
+  Unknown,
+  unwrap,
+  type Value,
+} from "./values.ts";
+
+/** Runs code inside a context manager, given what the manager gives. */
+export function within<Result>(
+  m: Machine,
+  manager: Value,
+  run: (entered: Value) => Result,
+): Result {
+  const { site } = m;
+  const [enter, exit] = ["__enter__", "__exit__"].map((name) =>
+    manager instanceof Instance ? method(m, manager, name) : undefined
+  );
+  const inner = manager instanceof Unknown ? m.host.context(m, manager) : unwrap(manager);
+  const native = inner instanceof Native ? inner : undefined;
+  const entered = enter ? call(m, enter, positional()) : native?.enter?.(m) ?? derive([manager]);
+  return ensure(
+    () => run(entered === inner && manager instanceof Instance ? manager : entered),
+    () => {
+      m.site = site;
+      if (exit) call(m, exit, positional(null, null, null));
+      else native?.exit?.(m);
+    },
+  );
+}
+
+// Python's `finally`, which does not run once the steps are spent.
+function ensure<Result>(run: () => Result, cleanUp: () => void): Result {
+  let result: Result;
+  try {
+    result = run();
+  } catch (fault) {
+    if (fault instanceof Raised) cleanUp();
+    throw fault;
+  }
+  cleanUp();
+  return result;
+}
+
+/** Runs a `with`, from one of its items on. */
+export function withStatement(m: Machine, scope: Scope, node: Stmt<"With">, index: number): Jump {
+  if (index === node.items.length) return execute(m, scope, node.body);
+  const { context_expr, optional_vars } = node.items[index];
+  m.site = { source: scope.source, node: context_expr };
+  const manager = evaluate(m, scope, context_expr);
+  const rest = (): Jump => withStatement(m, scope, node, index + 1);
+  const made = manager instanceof Unknown ? manager.hints.made : undefined;
+  if (made?.name === "suppress") {
+    const types = new List(made.args.positional);
+    return guarded(m, rest, () => undefined, [{ types, recovers: true, run: () => undefined }]);
+  }
+  return within(m, manager, (entered) => {
+    if (optional_vars) assign(m, scope, optional_vars, entered);
+    return rest();
+  });
+}
+
+interface Handler {
+  types?: Value;
+  /** False when it ends by raising, so that nothing depends on whether it ran. */
+  recovers: boolean;
+  run(): Jump;
+}
+
+/** Runs a `try`. */
+export function tryStatement(m: Machine, scope: Scope, node: Stmt<"Try" | "TryStar">): Jump {
+  const handlers = node.handlers.map(({ type, name, body }: ExceptHandler): Handler => ({
+    types: type && evaluate(m, scope, type),
+    recovers: body.at(-1)?.nodeType !== "Raise",
+    run() {
+      if (name) scope.set(m, name, new Unknown("an exception"));
+      return execute(m, scope, body);
+    },
+  }));
+  let last: Jump;
+  const jump = ensure(
+    () =>
+      guarded(
+        m,
+        () => execute(m, scope, node.body),
+        () => execute(m, scope, node.orelse),
+        handlers,
+      ),
+    () => last = execute(m, scope, node.finalbody),
+  );
+  return last ?? jump;
+}
+
+// The body is in doubt from its first step that may fail, and each handler is then an alternative.
+function guarded(m: Machine, body: () => Jump, orElse: () => Jump, handlers: Handler[]): Jump {
+  const { journal, site } = m;
+  const recovering = handlers.filter(({ recovers }) => recovers);
+  const outer = journal.guard;
+  const trial = journal.attempt(undefined, (region) => {
+    if (recovering.length > 0) journal.guard = region;
+    let jump: Jump;
+    try {
+      jump = body();
+    } catch (fault) {
+      const handler = fault instanceof Raised &&
+        handlers.find(({ types }) => catches(types, fault));
+      if (!handler) throw fault;
+      journal.guard = outer;
+      return handler.run();
+    } finally {
+      journal.guard = outer;
+      if (region.doubt) region.doubt.site = site;
+    }
+    return jump ?? orElse();
+  });
+  const { doubt } = trial;
+  const others = doubt ? recovering.map(({ run }) => journal.attempt(doubt, run)) : [];
+  return commonJump(m, journal.keep([trial, ...others], doubt), doubt);
+}
+
+const PARENTS = new Map(Object.entries({
+  KeyError: "LookupError",
+  IndexError: "LookupError",
+  ZeroDivisionError: "ArithmeticError",
+  ModuleNotFoundError: "ImportError",
+  FileNotFoundError: "OSError",
+}));
+
+function catches(types: Value | undefined, raised: Raised): boolean {
+  if (types instanceof List) return types.items.some((type) => catches(type, raised));
+  if (types instanceof Class) return raised.types.includes(types.name);
+  const name = lastName((types instanceof Unknown && types.hints.path) || "Exception");
+  return /^(Base)?Exception$/.test(name) ||
+    raised.types.some((type) => type === name || PARENTS.get(type) === name);
+}

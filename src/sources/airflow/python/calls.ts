@@ -1,0 +1,160 @@
+import type { Arguments } from "py-ast";
+import { instantiate, method } from "./classes.ts";
+import { REACH } from "./doubt.ts";
+import { evaluate } from "./expressions.ts";
+import { callUnknown } from "./foreign.ts";
+import { Exhausted, type Machine } from "./machine.ts";
+import { type Frame, outline, Scope } from "./scope.ts";
+import type { Expr, Stmt } from "./source.ts";
+import { execute } from "./statements.ts";
+import {
+  type Args,
+  Builtin,
+  Class,
+  derive,
+  Dict,
+  Func,
+  Instance,
+  isMany,
+  Lazy,
+  List,
+  Native,
+  Obj,
+  single,
+  Unknown,
+  type Value,
+  valuesOf,
+} from "./values.ts";
+
+/** How many calls may be in progress at once. */
+export const MAX_CALL_DEPTH = 100;
+
+/** The result of a call. */
+export function call(m: Machine, callee: Value, args: Args): Value {
+  m.spend(2);
+  if (callee instanceof Func) return callFunction(m, callee, args);
+  if (callee instanceof Class) return instantiate(m, callee, args);
+  if (callee instanceof Native && callee.call) return callee.call(m, args);
+  const special = callee instanceof Instance && method(m, callee, "__call__");
+  if (special) return call(m, special, args);
+  if (!(callee instanceof Obj)) m.raise("TypeError");
+  return callUnknown(m, callee instanceof Unknown ? callee : derive([callee]), args);
+}
+
+/** A function with some of its arguments given: a bound method, or a `functools.partial`. */
+export function bind(func: Value, given: Args): Builtin {
+  return new Builtin((m, { positional, keywords }) =>
+    call(m, func, {
+      positional: [...given.positional, ...positional],
+      keywords: new Dict([...given.keywords.cells, ...keywords.cells]),
+    }), [func, ...valuesOf(given)]);
+}
+
+/** The function that a `def` or a `lambda` makes. */
+export function defineFunction(
+  m: Machine,
+  scope: Scope,
+  name: string,
+  node: Stmt<"FunctionDef" | "AsyncFunctionDef"> | Expr<"Lambda">,
+): Func {
+  const { args: parameters, body } = node;
+  const defaults = new Map<string, Value>();
+  const ordered = [...parameters.posonlyargs, ...parameters.args];
+  const optional = [
+    ...ordered.slice(ordered.length - parameters.defaults.length),
+    ...parameters.kwonlyargs,
+  ];
+  [...parameters.defaults, ...parameters.kw_defaults].forEach((given, index) => {
+    if (!given) return;
+    const value = evaluate(m, scope, given);
+    m.host.named(optional[index].arg, value, { source: scope.source, node: given });
+    defaults.set(optional[index].arg, value);
+  });
+  const code = { parameters, body, site: { source: scope.source, node } };
+  const closure = scope.type ? scope.parent ?? scope : scope;
+  return Object.assign(new Func(name, code, defaults, closure), { owner: scope.type });
+}
+
+/** The names of a function's parameters, without `*args` and `**kwargs`. */
+export function parameterNames({ posonlyargs, args, kwonlyargs }: Arguments): string[] {
+  return [...posonlyargs, ...args, ...kwonlyargs].map(({ arg }) => arg);
+}
+
+/** The value of each of a function's parameters in a call. One that is not given is unknown. */
+export function bindParameters(m: Machine, func: Func, args: Args): Map<string, Value> {
+  const { parameters } = func.code;
+  const ordered = parameters.posonlyargs.length + parameters.args.length;
+  const keywords = args.keywords.copy();
+  m.spend(args.positional.length + keywords.cells.size);
+  const spreadAt = args.positional.findIndex(isMany);
+  const spread = spreadAt < 0 ? undefined : derive(args.positional.slice(spreadAt));
+  const bound = new Map<string, Value>();
+  parameterNames(parameters).forEach((name, index) => {
+    const placed = spread && index >= spreadAt ? spread : args.positional[index];
+    const named = keywords.cells.get(name);
+    const fallback = func.defaults.get(name);
+    const options = [
+      isMany(named) ? derive([named, fallback]) : named,
+      index < ordered ? placed : undefined,
+      keywords.rest === undefined ? fallback : derive([keywords.rest, fallback]),
+    ];
+    const value = options.find((option) => option !== undefined);
+    keywords.cells.delete(name);
+    bound.set(name, value === undefined ? new Unknown(`the parameter ${name}`) : single(value));
+    if (value !== undefined && value === placed) m.host.named(name, value, m.site);
+  });
+  if (parameters.vararg) {
+    const extra = args.positional.slice(spread ? Math.min(spreadAt, ordered) : ordered);
+    const items = spread && spreadAt < ordered ? [derive(extra, { many: true })] : extra;
+    bound.set(parameters.vararg.arg, new List(items, "tuple"));
+  }
+  if (parameters.kwarg) bound.set(parameters.kwarg.arg, keywords);
+  return bound;
+}
+
+function callFunction(m: Machine, func: Func, args: Args): Value {
+  const { body, site } = func.code;
+  if (site.node.nodeType === "AsyncFunctionDef") return derive([func, ...valuesOf(args)]);
+  const variables = bindParameters(m, func, args);
+  const [self] = args.positional;
+  if (!Array.isArray(body) || !outline(body).yields) {
+    return runFunction(m, { func, self, returns: [] }, variables);
+  }
+  return new Lazy(() => {
+    const yields = new List();
+    runFunction(m, { func, self, returns: [], yields }, variables);
+    return yields;
+  });
+}
+
+/** Runs a function's body with its parameters bound. */
+export function runFunction(
+  m: Machine,
+  frame: Frame,
+  variables: ReadonlyMap<string, Value>,
+): Value {
+  const { func, returns } = frame;
+  const { journal, site: from, calls } = m;
+  const base = journal.region;
+  const depth = base?.doubt ? base.depth : 0;
+  // Recursion that an unknown value steers would never end, and further rounds show nothing new.
+  const rounds = new Set(
+    calls.filter((other) => other.func === func && other.depth < depth).map((other) => other.depth),
+  );
+  if (rounds.size >= 2) return derive([...variables.values()], { doubt: base?.doubt });
+  if (calls.length >= MAX_CALL_DEPTH) throw new Exhausted();
+  const scope = new Scope(func.code.site.source, func.closure, frame);
+  for (const [name, value] of variables) scope.variables.cells.set(name, value);
+  m.spend(4);
+  calls.push({ func, from, depth });
+  try {
+    const { body } = func.code;
+    if (!Array.isArray(body)) returns.push(evaluate(m, scope, body));
+    else if (execute(m, scope, body) !== "return") returns.push(null);
+  } finally {
+    calls.pop();
+  }
+  const jump = journal.settle(base, REACH.return);
+  m.site = from;
+  return journal.either(returns.length > 0 ? returns : [null], jump?.doubt);
+}

@@ -1,0 +1,132 @@
+// Branches and loops.
+
+import type { StmtNode } from "py-ast";
+import { forEach, itemsOf } from "./collections.ts";
+import { type Doubt, REACH } from "./doubt.ts";
+import { branchDoubt, evaluate } from "./expressions.ts";
+import type { Machine } from "./machine.ts";
+import { type Answer, equal, not, some, truth } from "./operators.ts";
+import { outline, type Scope } from "./scope.ts";
+import type { Stmt } from "./source.ts";
+import { assign, execute, type Jump } from "./statements.ts";
+import { derive, Unknown, type Value } from "./values.ts";
+
+const reachOf = (jump: Jump): number => jump ? REACH[jump] : 0;
+
+/** The jump that all alternatives make. What only some of them skip is in doubt from here on. */
+export function commonJump(m: Machine, jumps: readonly Jump[], doubt: Doubt | undefined): Jump {
+  const sorted = jumps.toSorted((a, b) => reachOf(a) - reachOf(b));
+  // Sorting puts `undefined` last, whatever the order.
+  const least = jumps.includes(undefined) ? undefined : sorted[0];
+  const most = sorted.findLast((jump) => jump !== undefined);
+  if (most !== least) m.journal.open(doubt, reachOf(most));
+  return least;
+}
+
+function branch(m: Machine, test: Value, answer: Answer, yes: () => Jump, no: () => Jump): Jump {
+  if (answer !== undefined) return answer ? yes() : no();
+  const doubt = branchDoubt(m, test);
+  return commonJump(m, m.journal.fork(doubt, [yes, no]), doubt);
+}
+
+/** Runs an `if`. */
+export function ifStatement(m: Machine, scope: Scope, node: Stmt<"If">): Jump {
+  const test = evaluate(m, scope, node.test);
+  const run = (block: StmtNode[]) => () => execute(m, scope, block);
+  return branch(m, test, truth(m, test), run(node.body), run(node.orelse));
+}
+
+// Whatever a loop's body assigns may hold a value from any earlier pass.
+function unsettle(m: Machine, scope: Scope, body: StmtNode[]): void {
+  const origin = `the loop at ${m.site.source.path}:${m.site.node.lineno}`;
+  for (const name of outline(body).assigned) {
+    const old = scope.variables.get(name);
+    m.spend(1);
+    if (old !== undefined) scope.set(m, name, new Unknown(origin, derive([old]).hints));
+  }
+}
+
+// Runs the passes of a loop, and then its `else`. `pass` gives true when the loop is left.
+function loop(
+  m: Machine,
+  scope: Scope,
+  { body, orelse }: Stmt<"For" | "While">,
+  drive: (pass: () => boolean) => void,
+): Jump {
+  const { journal } = m;
+  const base = journal.region;
+  let left: Jump;
+  drive(() => {
+    const start = journal.region;
+    const jump = execute(m, scope, body);
+    journal.settle(start, REACH.continue);
+    if (reachOf(jump) < REACH.break) return false;
+    // A pass that is itself in doubt only perhaps leaves the loop.
+    if (start !== base && !start?.reach) journal.open(start?.doubt, reachOf(jump));
+    else left = jump;
+    return true;
+  });
+  const jump = left === undefined ? execute(m, scope, orelse) : undefined;
+  const skipped = journal.settle(base, REACH.break);
+  if (left === "return" || jump) {
+    return commonJump(m, skipped ? [left ?? jump, undefined] : [left ?? jump], skipped?.doubt);
+  }
+}
+
+/** Runs a `for`. */
+export function forLoop(m: Machine, scope: Scope, node: Stmt<"For">): Jump {
+  const items = itemsOf(m, evaluate(m, scope, node.iter));
+  return loop(m, scope, node, (pass) =>
+    forEach(m, items, (item) => {
+      assign(m, scope, node.target, item);
+      return pass();
+    }, () => unsettle(m, scope, node.body)));
+}
+
+/** Runs a `while`. Once it is not known whether it goes on, one more pass stands for all. */
+export function whileLoop(m: Machine, scope: Scope, node: Stmt<"While">): Jump {
+  const { site, journal } = m;
+  const base = journal.region;
+  return loop(m, scope, node, (pass) => {
+    for (;;) {
+      m.site = site;
+      const test = evaluate(m, scope, node.test);
+      const answer = truth(m, test);
+      if (answer === false) return;
+      if (answer === undefined || journal.region !== base) {
+        unsettle(m, scope, node.body);
+        const doubt = m.doubt("a loop whose end is not known", derive([test]));
+        return void journal.perhaps(doubt, pass);
+      }
+      if (pass()) return;
+    }
+  });
+}
+
+type Pattern = Stmt<"Match">["cases"][number]["pattern"];
+
+/** Runs a `match`. Values, alternatives and captures are followed; other patterns may match. */
+export function matchStatement(m: Machine, scope: Scope, node: Stmt<"Match">): Jump {
+  const subject = evaluate(m, scope, node.subject);
+  const { site } = m;
+  const matches = (pattern: Pattern): Answer => {
+    if (pattern.nodeType === "MatchOr") return some(pattern.patterns.map(matches));
+    if (pattern.nodeType === "MatchSingleton") return equal(m, subject, pattern.value);
+    if (pattern.nodeType === "MatchValue") {
+      return equal(m, subject, evaluate(m, scope, pattern.value));
+    }
+    if (pattern.nodeType !== "MatchAs") return undefined;
+    if (pattern.name) scope.set(m, pattern.name, subject);
+    return !pattern.pattern || matches(pattern.pattern);
+  };
+  const from = (index: number): Jump => {
+    if (index === node.cases.length) return undefined;
+    const { pattern, guard, body } = node.cases[index];
+    m.site = site;
+    const fits = matches(pattern);
+    const allowed = fits === false || !guard || truth(m, evaluate(m, scope, guard));
+    const answer = not(some([not(fits), not(allowed)]));
+    return branch(m, subject, answer, () => execute(m, scope, body), () => from(index + 1));
+  };
+  return from(0);
+}

@@ -1,0 +1,219 @@
+// Code that may or may not run is tried, undone, and then merged with the alternatives:
+// whatever they disagree on becomes unknown.
+
+import { type Machine, Raised } from "./machine.ts";
+import type { Site } from "./source.ts";
+import { derive, Dict, isMany, List, many, tick, Unknown, type Value } from "./values.ts";
+
+/** Why it is not known whether some code runs, or what it does. */
+export interface Doubt {
+  site: Site;
+  reason: string;
+}
+
+/** How far a jump reaches. */
+export const REACH = { continue: 1, break: 2, return: 3 } as const;
+
+/** The contents of some dicts' cells and some lists. */
+interface Snapshot {
+  cells: Map<Dict, Map<string, Value | undefined>>;
+  lists: Map<List, Value[]>;
+}
+
+/** A stretch of evaluation that can be undone. */
+export interface Region {
+  parent?: Region;
+  start: number;
+  depth: number;
+  /** Unset in a `try` block until something in it may fail. */
+  doubt?: Doubt;
+  /** Set where the region is the code that a possible jump would skip. */
+  reach?: number;
+  /** What it has overwritten. */
+  before: Snapshot;
+}
+
+/** One way in which some code may have run. */
+export interface Trial<Result> {
+  result?: Result;
+  raised?: Raised;
+  after: Snapshot;
+  doubt?: Doubt;
+  /** The furthest jump that it may have made. */
+  jump?: { reach: number; doubt?: Doubt };
+}
+
+const snapshot = (): Snapshot => ({ cells: new Map(), lists: new Map() });
+
+/** The outermost doubt over a region that began after a given time. */
+export function doubtSince(region: Region | undefined, time: number): Doubt | undefined {
+  let doubt: Doubt | undefined;
+  for (let at = region; at && at.start > time; at = at.parent) doubt = at.doubt ?? doubt;
+  return doubt;
+}
+
+/** Every change to a dict or a list goes through here, so that it can be undone. */
+export class Journal {
+  region?: Region;
+  /** When the current pass of a loop in no fixed order began, or 0. */
+  shuffledSince = 0;
+  /** The innermost `try` block that can go on after a failure. */
+  guard?: Region;
+
+  constructor(private readonly m: Machine) {}
+
+  /** Sets a cell, or with `undefined` removes it. */
+  write(dict: Dict, cell: string, value: Value | undefined): void {
+    const { region } = this;
+    if (region && dict.born < region.start) {
+      const saved = region.before.cells.get(dict) ?? new Map();
+      region.before.cells.set(dict, saved);
+      if (!saved.has(cell)) saved.set(cell, dict.cells.get(cell));
+    }
+    if (dict.born < this.shuffledSince && !dict.cells.has(cell)) dict.shuffled = true;
+    put(dict, cell, value);
+  }
+
+  /** A list's items, ready to be changed. */
+  edit(list: List): Value[] {
+    const { region } = this;
+    if (region && list.born < region.start && !region.before.lists.has(list)) {
+      this.m.spend(list.items.length / 8);
+      region.before.lists.set(list, list.items);
+      list.items = [...list.items];
+    }
+    if (list.born < this.shuffledSince) list.shuffled = true;
+    return list.items;
+  }
+
+  /** Gives a list other items. */
+  replace(list: List, items: Value[]): void {
+    this.m.spend(items.length / 8);
+    this.edit(list);
+    list.items = items;
+  }
+
+  /** Notes that the current step may fail when it is run. */
+  risk(cause?: Unknown): void {
+    if (!this.guard) return;
+    this.guard.doubt ??= this.m.doubt("code after a step that may fail, in a try block", cause);
+  }
+
+  /** Begins a region. One with a `reach` lasts until {@link settle} ends it. */
+  open(doubt?: Doubt, reach?: number): Region {
+    const parent = this.region;
+    const depth = (parent?.depth ?? 0) + 1;
+    this.m.spend(4 + depth / 8);
+    return this.region = { parent, start: tick(), depth, doubt, reach, before: snapshot() };
+  }
+
+  /** Ends the regions above `base` that a jump of at most this reach would have skipped. */
+  settle(base: Region | undefined, reach: number): Trial<never>["jump"] {
+    let jump: Trial<never>["jump"];
+    for (let top; (top = this.region) && top !== base && top.reach && top.reach <= reach;) {
+      if (top.reach > (jump?.reach ?? 0)) jump = { reach: top.reach, doubt: top.doubt };
+      this.#merge([this.#undo(top), snapshot()], top.doubt);
+    }
+    return jump;
+  }
+
+  /** Runs code, and undoes it. */
+  attempt<Result>(doubt: Doubt | undefined, run: (region: Region) => Result): Trial<Result> {
+    const region = this.open(doubt);
+    let outcome: { result: Result } | { raised: Raised };
+    try {
+      outcome = { result: run(region) };
+    } catch (raised) {
+      if (!(raised instanceof Raised)) throw raised;
+      outcome = { raised };
+    }
+    const jump = this.settle(region, REACH.return);
+    return { ...outcome, jump, doubt: region.doubt, after: this.#undo(region) };
+  }
+
+  /** Keeps what trials agree on. One that raises is left out, unless all do. */
+  keep<Result>(trials: readonly Trial<Result>[], doubt?: Doubt): Result[] {
+    const passed = trials.filter(({ raised }) => !raised);
+    this.#merge((passed.length > 0 ? passed : trials).map(({ after }) => after), doubt);
+    if (passed.length === 0) throw trials[0].raised;
+    if (passed.length < trials.length) this.risk();
+    for (const { jump } of passed) if (jump) this.open(jump.doubt, jump.reach);
+    return passed.map(({ result }) => result as Result);
+  }
+
+  /** Runs each of some alternatives, of which a real run takes one. */
+  fork<Result>(doubt: Doubt, branches: readonly (() => Result)[]): Result[] {
+    return this.keep(branches.map((branch) => this.attempt(doubt, branch)), doubt);
+  }
+
+  /** Runs code that a real run may skip. */
+  perhaps<Result>(doubt: Doubt, run: () => Result): Result | undefined {
+    return this.fork<Result | undefined>(doubt, [run, () => undefined])[0];
+  }
+
+  /** The value that is one of several. */
+  either(values: readonly Value[], doubt?: Doubt): Value {
+    if (values.every((value) => this.#same(value, values[0]))) return values[0];
+    const { origin, hints } = derive(values, { many: values.some(isMany) });
+    const place = doubt && `a choice at ${doubt.site.source.path}:${doubt.site.node.lineno}`;
+    return new Unknown(origin || (place ?? ""), hints);
+  }
+
+  #same(a: Value, b: Value): boolean {
+    if (!(a instanceof Unknown && b instanceof Unknown) || a === b) return a === b;
+    const [here, there] = [a.hints.path, b.hints.path];
+    return here !== undefined && there !== undefined && this.m.host.isAlias(here, there);
+  }
+
+  #undo({ before, parent }: Region): Snapshot {
+    const after = snapshot();
+    for (const [dict, saved] of before.cells) {
+      after.cells.set(dict, new Map([...saved.keys()].map((cell) => [cell, dict.cells.get(cell)])));
+      for (const [cell, value] of saved) put(dict, cell, value);
+      this.m.spend(saved.size);
+    }
+    for (const [list, items] of before.lists) {
+      after.lists.set(list, list.items);
+      list.items = items;
+    }
+    this.region = parent;
+    return after;
+  }
+
+  #merge(states: readonly Snapshot[], doubt: Doubt | undefined): void {
+    for (const dict of new Set(states.flatMap(({ cells }) => [...cells.keys()]))) {
+      const changes = states.map(({ cells }) => cells.get(dict));
+      for (const cell of new Set(changes.flatMap((change) => [...change?.keys() ?? []]))) {
+        const values = changes.map((change) => (change?.has(cell) ? change : dict.cells).get(cell));
+        const set = values.filter((value) => value !== undefined);
+        if (set.length === 0) this.write(dict, cell, undefined);
+        else if (set.length < values.length && !dict.isScope) {
+          this.write(dict, cell, many(set, doubt));
+        } else this.write(dict, cell, this.either(set, doubt));
+      }
+    }
+    for (const list of new Set(states.flatMap(({ lists }) => [...lists.keys()]))) {
+      this.replace(
+        list,
+        mergeItems(states.map(({ lists }) => lists.get(list) ?? list.items), doubt),
+      );
+    }
+  }
+}
+
+function put({ cells }: Dict, cell: string, value: Value | undefined): void {
+  if (value === undefined) cells.delete(cell);
+  else cells.set(cell, value);
+}
+
+// The items that all versions start with, and then any number of the others.
+function mergeItems(versions: readonly Value[][], doubt: Doubt | undefined): Value[] {
+  const [first] = versions;
+  let shared = 0;
+  while (shared < first.length && versions.every((items) => items[shared] === first[shared])) {
+    shared++;
+  }
+  if (versions.every((items) => items.length === shared)) return [...first];
+  if (isMany(first[shared - 1])) shared--;
+  return [...first.slice(0, shared), many(versions.flatMap((items) => items.slice(shared)), doubt)];
+}

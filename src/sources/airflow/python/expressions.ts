@@ -1,0 +1,296 @@
+import type { Comprehension, ExprNode, Keyword } from "py-ast";
+import { getAttribute, getItem, getSlice } from "./access.ts";
+import { call, defineFunction } from "./calls.ts";
+import { superOf } from "./classes.ts";
+import { forEach, itemsOf, setKey, setOf, update } from "./collections.ts";
+import { imported } from "./foreign.ts";
+import { formatField } from "./format.ts";
+import { isBuiltin } from "./library/index.ts";
+import type { Machine } from "./machine.ts";
+import { COMPARISONS, MAX_INT, not, operate, truth } from "./operators.ts";
+import { Scope } from "./scope.ts";
+import type { Expr } from "./source.ts";
+import { assign } from "./statements.ts";
+import { concat } from "./text.ts";
+import {
+  type Args,
+  derive,
+  Dict,
+  isMany,
+  lastName,
+  Lazy,
+  List,
+  many,
+  REST,
+  Unknown,
+  type Value,
+} from "./values.ts";
+
+/** The value of an expression. */
+export function evaluate(m: Machine, scope: Scope, node: ExprNode): Value {
+  m.spend(1);
+  const value = (child: ExprNode): Value => evaluate(m, scope, child);
+  switch (node.nodeType) {
+    case "Constant":
+      return constant(scope, node);
+    case "Name":
+      return variable(m, scope, node.id);
+    case "Attribute":
+      return getAttribute(m, value(node.value), node.attr);
+    case "Subscript": {
+      const [owner, key] = [value(node.value), node.slice];
+      if (key.nodeType !== "Slice") return getItem(m, owner, value(key));
+      return getSlice(
+        m,
+        owner,
+        [key.lower, key.upper, key.step].map((at) => at ? value(at) : null),
+      );
+    }
+    case "Call":
+      return callExpression(m, scope, node);
+    case "JoinedStr":
+      return concat(m, node.values.map(value));
+    case "FormattedValue": {
+      const conversion = node.conversion < 0 ? "" : String.fromCharCode(node.conversion);
+      return formatField(
+        m,
+        value(node.value),
+        conversion,
+        node.format_spec ? value(node.format_spec) : "",
+      );
+    }
+    case "List":
+    case "Tuple":
+      return spread(m, scope, node.elts, node.nodeType === "List" ? "list" : "tuple");
+    case "Set":
+      return setOf(m, spread(m, scope, node.elts, "list").items);
+    case "Dict":
+      return dictDisplay(m, scope, node);
+    case "BinOp":
+      return binary(m, scope, node);
+    case "UnaryOp": {
+      const operand = value(node.operand);
+      if (node.op.nodeType === "Not") return not(truth(m, operand)) ?? derive([operand]);
+      if (node.op.nodeType === "Invert") return derive([operand]);
+      return operate(m, node.op.nodeType === "USub" ? "Sub" : "Add", 0n, operand);
+    }
+    case "BoolOp":
+      return shortCircuit(m, scope, node, 0);
+    case "Compare":
+      return comparison(m, scope, node);
+    case "IfExp": {
+      const test = value(node.test);
+      const answer = truth(m, test);
+      if (answer !== undefined) return value(answer ? node.body : node.orelse);
+      const doubt = branchDoubt(m, test);
+      const options = m.journal.fork(doubt, [() => value(node.body), () => value(node.orelse)]);
+      return m.journal.either(options, doubt);
+    }
+    case "NamedExpr": {
+      const result = value(node.value);
+      assign(m, scope, node.target, result);
+      return result;
+    }
+    case "Lambda":
+      return defineFunction(m, scope, "<lambda>", node);
+    case "ListComp":
+    case "SetComp":
+    case "GeneratorExp":
+    case "DictComp":
+      return comprehension(m, scope, node);
+    case "Yield":
+    case "YieldFrom": {
+      const given = node.value ? value(node.value) : null;
+      const items = node.nodeType === "Yield" ? new List([given]) : itemsOf(m, given);
+      if (scope.frame?.yields) extend(m, scope.frame.yields, items);
+      return null;
+    }
+    default:
+      return derive([]);
+  }
+}
+
+/** The doubt that a condition of unknown truth casts on the code it guards. */
+export function branchDoubt(m: Machine, test: Value) {
+  return m.doubt("a branch on a value that is not known", derive([test]));
+}
+
+/** Adds items to the end of a list. */
+export function extend(m: Machine, list: List, more: List): void {
+  const added = [...more.items];
+  m.spend(added.length);
+  const items = m.journal.edit(list);
+  for (const item of added) items.push(item);
+  list.shuffled ||= more.shuffled && added.length > 1;
+}
+
+function constant({ source }: Scope, node: Expr<"Constant">): Value {
+  const { value } = node;
+  if (typeof value === "number") {
+    // The parser gives `1.0` and `1` alike.
+    const isFloat = /^[\d_]*[.e]/i.test(source.slice(...source.span(node)));
+    if (!Number.isFinite(value)) return derive([]);
+    return isFloat || !Number.isInteger(value) ? value : BigInt(value);
+  }
+  const isTooLarge = typeof value === "bigint" && value >= MAX_INT;
+  return isTooLarge || (typeof value === "object" && value !== null) ? derive([]) : value;
+}
+
+function variable(m: Machine, scope: Scope, name: string): Value {
+  const value = scope.owner(name)?.variables.get(name);
+  if (value !== undefined) return value;
+  if (isBuiltin(name)) return imported(m, `builtins.${name}`);
+  const candidates = scope.module.stars.map((star) => `${star}.${name}`);
+  const path = candidates.findLast((path) => !m.host.isPlain(path)) ?? candidates.at(-1);
+  return path
+    ? imported(m, path)
+    : new Unknown(`the name ${name}, which is never set`, { foreign: true });
+}
+
+function spread(m: Machine, scope: Scope, nodes: readonly ExprNode[], type: List["type"]): List {
+  const list = new List([], type);
+  for (const node of nodes) {
+    if (node.nodeType === "Starred") extend(m, list, itemsOf(m, evaluate(m, scope, node.value)));
+    else list.items.push(evaluate(m, scope, node));
+  }
+  return list;
+}
+
+function dictDisplay(m: Machine, scope: Scope, { keys, values }: Expr<"Dict">): Dict {
+  const dict = new Dict();
+  const { site } = m;
+  keys.forEach((keyNode, index) => {
+    const key = keyNode ? evaluate(m, scope, keyNode) : undefined;
+    const value = evaluate(m, scope, values[index]);
+    m.site = { source: scope.source, node: values[index] };
+    if (key === undefined) update(m, dict, value);
+    else setKey(m, dict, key, value);
+    m.site = site;
+  });
+  return dict;
+}
+
+// A chain of thousands of `>>` leans left, so it is walked without recursion.
+function binary(m: Machine, scope: Scope, node: Expr<"BinOp">): Value {
+  const chain: Expr<"BinOp">[] = [];
+  let first: ExprNode = node;
+  for (; first.nodeType === "BinOp"; first = first.left) chain.push(first);
+  return chain.reduceRight(
+    (left, { op, right }) => operate(m, op.nodeType, left, evaluate(m, scope, right)),
+    evaluate(m, scope, first),
+  );
+}
+
+function shortCircuit(m: Machine, scope: Scope, node: Expr<"BoolOp">, index: number): Value {
+  const value = evaluate(m, scope, node.values[index]);
+  if (index === node.values.length - 1) return value;
+  const answer = truth(m, value);
+  if (answer === (node.op.nodeType === "Or")) return value;
+  const rest = (): Value => shortCircuit(m, scope, node, index + 1);
+  return answer === undefined
+    ? derive([value, m.journal.perhaps(branchDoubt(m, value), rest)])
+    : rest();
+}
+
+function comparison(m: Machine, scope: Scope, node: Expr<"Compare">): Value {
+  let left = evaluate(m, scope, node.left);
+  let result: Value = true;
+  for (const [index, { nodeType }] of node.ops.entries()) {
+    const right = evaluate(m, scope, node.comparators[index]);
+    const answer = COMPARISONS[nodeType](m, left, right);
+    if (answer === false) return false;
+    if (answer === undefined) result = new Unknown(derive([left, right]).origin);
+    left = right;
+  }
+  return result;
+}
+
+function callExpression(m: Machine, scope: Scope, node: Expr<"Call">): Value {
+  const callee = evaluate(m, scope, node.func);
+  const given = spread(m, scope, node.args, "tuple");
+  const args: Args = {
+    positional: given.shuffled ? [many(given.items)] : given.items,
+    keywords: keywords(m, scope, node.keywords),
+  };
+  const path = callee instanceof Unknown ? callee.hints.path : undefined;
+  // These three see the scope that calls them.
+  if (path === "builtins.super") return superOf(scope, args);
+  if (path === "builtins.globals") return scope.module.variables;
+  if (path === "builtins.locals") return scope.variables;
+  const outer = m.site;
+  m.site = { source: scope.source, node };
+  const name = node.func.nodeType === "Attribute" ? node.func.attr : lastName(path ?? "");
+  const [key, fallback = args.keywords.get("default_var") ?? args.keywords.get("default")] =
+    given.items;
+  // In `getenv("PASSWORD", "...")` the key names the fallback.
+  if (/^(get|getenv|set|setdefault)$/.test(name) && typeof key === "string" && fallback) {
+    m.host.named(key, fallback, m.site);
+  }
+  const result = call(m, callee, args);
+  m.site = outer;
+  return result;
+}
+
+// A keyword cannot be given twice, so an unknown `**` leaves the others as they are.
+function keywords(m: Machine, scope: Scope, nodes: readonly Keyword[]): Dict {
+  const all = new Dict();
+  for (const node of nodes) {
+    const value = evaluate(m, scope, node.value);
+    if (node.arg) {
+      m.host.named(node.arg, value, { source: scope.source, node });
+      all.cells.set(node.arg, value);
+    } else if (value instanceof Dict) {
+      m.spend(value.cells.size);
+      for (const [cell, item] of value.cells) {
+        if (!isMany(item) || !all.cells.has(cell)) all.cells.set(cell, item);
+      }
+    } else all.cells.set(REST, many([value, all.rest]));
+  }
+  return all;
+}
+
+function comprehension(
+  m: Machine,
+  outer: Scope,
+  node: Expr<"ListComp" | "SetComp" | "GeneratorExp" | "DictComp">,
+): Value {
+  const first = evaluate(m, outer, node.generators[0].iter);
+  const run = (emit: (scope: Scope) => void): void => {
+    const scope = new Scope(outer.source, outer, outer.frame);
+    const loop = ([clause, ...inner]: Comprehension[], over: Value): void =>
+      forEach(m, itemsOf(m, over), (item) => {
+        assign(m, scope, clause.target, item);
+        filtered(
+          m,
+          scope,
+          clause.ifs,
+          () => inner.length > 0 ? loop(inner, evaluate(m, scope, inner[0].iter)) : emit(scope),
+        );
+      });
+    loop(node.generators, first);
+  };
+  if (node.nodeType === "DictComp") {
+    const dict = new Dict();
+    run((scope) => setKey(m, dict, evaluate(m, scope, node.key), evaluate(m, scope, node.value)));
+    return dict;
+  }
+  const collect = (): List => {
+    const list = new List();
+    run((scope) => {
+      const item = evaluate(m, scope, node.elt);
+      m.journal.edit(list).push(item);
+    });
+    return list;
+  };
+  if (node.nodeType === "GeneratorExp") return new Lazy(collect);
+  return node.nodeType === "SetComp" ? setOf(m, collect().items) : collect();
+}
+
+function filtered(m: Machine, scope: Scope, tests: readonly ExprNode[], run: () => void): void {
+  if (tests.length === 0) return run();
+  const test = evaluate(m, scope, tests[0]);
+  const rest = (): void => filtered(m, scope, tests.slice(1), run);
+  const answer = truth(m, test);
+  if (answer === undefined) m.journal.perhaps(branchDoubt(m, test), rest);
+  else if (answer) rest();
+}

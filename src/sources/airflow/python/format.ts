@@ -1,0 +1,102 @@
+// f-strings, `str.format` and `%`. A field that is not understood is an unknown part of the text.
+
+import { getAttribute, getItem } from "./access.ts";
+import type { Machine } from "./machine.ts";
+import { concat, fromText, repr, UNKNOWN_TEXT } from "./text.ts";
+import { type Args, argument, derive, isMany, List, Unknown, type Value } from "./values.ts";
+
+const SPEC = /^(?:(.)?([<>]))?(0)?(\d*)(?:\.(\d{1,2}))?([dsf]?)$/s;
+
+/** One value with its conversion (`r` or `s`) and format specification. */
+export function formatField(m: Machine, given: Value, conversion: string, spec: Value): Value {
+  const value = conversion === ""
+    ? given
+    : conversion === "s"
+    ? concat(m, [given])
+    : repr(m, given);
+  if (spec === "") return value;
+  const parts = typeof spec === "string" ? SPEC.exec(spec) : null;
+  const unknown = fromText([UNKNOWN_TEXT], [value, spec]);
+  if (!parts) return unknown;
+  const [, fill, align, zero, width, precision, type] = parts;
+  const isNumber = typeof value === "bigint" || typeof value === "number";
+  let text: string;
+  if (typeof value === "string") text = precision ? value.slice(0, Number(precision)) : value;
+  else if (typeof value === "bigint" && type !== "f") text = String(value);
+  // JavaScript and Python round a tie differently, so only exact figures are written.
+  else if (isNumber && type === "f") {
+    text = Number(value).toFixed(Number(precision ?? 6));
+    if (Number(text) !== Number(value)) return unknown;
+  } else return unknown;
+  const [size, filler] = [Number(width), fill ?? (zero ? "0" : " ")];
+  m.spendText(size);
+  if (zero && !align && isNumber && text.startsWith("-")) {
+    return `-${text.slice(1).padStart(size - 1, filler)}`;
+  }
+  const toRight = align ? align === ">" : isNumber;
+  return toRight ? text.padStart(size, filler) : text.padEnd(size, filler);
+}
+
+const FIELD = /(\{\{|\}\}|\{[^{}]*(?:\{[^{}]*\}[^{}]*)?\})/;
+
+/** `pattern.format(...)`, for a pattern given as its known and unknown parts. */
+export function braceFormat(m: Machine, pattern: readonly Value[], args: Args): Value {
+  let next = 0;
+  const field = (text: string): Value => {
+    if (text === "{{" || text === "}}") return text[0];
+    const parts = /^\{(\w*)((?:\.\w+|\[[^\]]*\])*)(?:!(\w))?(?::(.*))?\}$/s.exec(text);
+    if (!parts) return derive([]);
+    const [, name, steps, conversion = "", spec = ""] = parts;
+    let value = /^\d*$/.test(name)
+      ? argument(args, name === "" ? next++ : Number(name))
+      : args.keywords.cells.has(name)
+      ? args.keywords.get(name)
+      : args.keywords.rest;
+    if (value === undefined) m.raise("KeyError");
+    for (const [, member, key] of steps.matchAll(/\.(\w+)|\[([^\]]*)\]/g)) {
+      value = member
+        ? getAttribute(m, value, member)
+        : getItem(m, value, /^\d{1,9}$/.test(key) ? BigInt(key) : key);
+    }
+    return formatField(m, value, conversion, spec);
+  };
+  return concat(
+    m,
+    pattern.flatMap((part) =>
+      typeof part === "string"
+        ? part.split(FIELD).map((text, index) => index % 2 === 0 ? text : field(text))
+        : [part]
+    ),
+  );
+}
+
+/** `pattern % values`. */
+export function percentFormat(m: Machine, pattern: string, values: Value): Value {
+  const items = values instanceof List && values.type === "tuple" ? values.items : [values];
+  const open = values instanceof Unknown && !values.hints.text ? values : items.find(isMany);
+  const parts: Value[] = [];
+  let [next, from] = [0, 0];
+  m.spendText(pattern.length);
+  for (const found of pattern.matchAll(/%(?:\((\w*)\))?([-+ #]?)(\d*(?:\.\d+)?)([a-zA-Z%])/g)) {
+    const [whole, key, flag, size, type] = found;
+    parts.push(pattern.slice(from, found.index));
+    from = found.index + whole.length;
+    if (type === "%") {
+      parts.push("%");
+      continue;
+    }
+    const value = key === undefined ? open ?? items[next++] : getItem(m, values, key);
+    if (value === undefined) m.raise("TypeError");
+    const isText = type === "s" || type === "r";
+    const align = flag === "-" ? "<" : flag || (isText && size ? ">" : "");
+    parts.push(
+      formatField(
+        m,
+        value,
+        isText ? type : "",
+        align + size + (isText ? "" : type.replace("i", "d")),
+      ),
+    );
+  }
+  return concat(m, [...parts, pattern.slice(from)]);
+}

@@ -1,0 +1,298 @@
+import { attribute, setAttribute } from "../access.ts";
+import { call } from "../calls.ts";
+import { enumValue, foreignBase, method, typeNames } from "../classes.ts";
+import { forEach, itemsOf, setOf, update } from "../collections.ts";
+import { branchDoubt } from "../expressions.ts";
+import { imported } from "../foreign.ts";
+import type { Machine } from "../machine.ts";
+import { type Answer, not, operate, order, some, truth } from "../operators.ts";
+import { concat, repr, textOf } from "../text.ts";
+import {
+  type Args,
+  argument,
+  Builtin,
+  Class,
+  derive,
+  Dict,
+  Func,
+  Instance,
+  isMany,
+  lastName,
+  Lazy,
+  List,
+  many,
+  type Model,
+  Native,
+  Obj,
+  positional,
+  single,
+  tuple,
+  Unknown,
+  unwrap,
+  type Value,
+} from "../values.ts";
+
+/** A model of a function from its first argument, which is `None` when there is none. */
+export function unary(model: (m: Machine, value: Value, args: Args) => Value | undefined): Model {
+  return (m, args) => model(m, single(args.positional[0] ?? null), args);
+}
+
+/** A model of a function from the items of its first argument. */
+export function overItems(model: (m: Machine, list: List, args: Args) => Value | undefined): Model {
+  return (m, args) => {
+    const list = itemsOf(m, argument(args, 0, "iterable") ?? new List());
+    m.spend(list.items.length);
+    return model(m, list, args);
+  };
+}
+
+/** Tuples of the items at each position of some lists. */
+export function zip(m: Machine, lists: readonly List[]): List {
+  const columns = lists.map(({ exact }) => exact);
+  if (!columns.every((items) => items !== undefined)) {
+    return new List([many(lists.flatMap(({ items }) => items))]);
+  }
+  const length = columns.reduce(
+    (least, { length }) => Math.min(least, length),
+    columns[0]?.length ?? 0,
+  );
+  m.spend(length * (lists.length + 1));
+  return new List(
+    Array.from({ length }, (_, row) => new List(columns.map((items) => items[row]), "tuple")),
+  );
+}
+
+/** A list in order, or in no known order when its keys cannot be compared. */
+export function sorted(m: Machine, list: List, { keywords }: Args): List {
+  const key = keywords.get("key");
+  const reverse = truth(m, keywords.get("reverse") ?? false);
+  const rows = list.items.map((item) => ({
+    item,
+    rank: enumValue(key && !isMany(item) ? call(m, key, positional(item)) : item),
+  }));
+  let shuffled = reverse === undefined;
+  rows.sort((a, b) => {
+    const sign = order(m, a.rank, b.rank);
+    if (sign === undefined || (sign === 0 && list.shuffled && a.item !== b.item)) shuffled = true;
+    return (sign ?? 0) * (reverse ? -1 : 1);
+  });
+  return Object.assign(new List(rows.map(({ item }) => item)), { shuffled });
+}
+
+const range: Model = (m, { positional: bounds }) => {
+  if (!bounds.every((bound) => typeof bound === "bigint")) return undefined;
+  const [start, stop = 0n, step = 1n] = bounds.length === 1 ? [0n, bounds[0]] : bounds;
+  if (start === undefined || step === 0n) m.raise("ValueError");
+  const length = Math.max(0, Math.ceil(Number(stop - start) / Number(step)));
+  m.spend(length * 2);
+  return new List(Array.from({ length }, (_, index) => start + BigInt(index) * step));
+};
+
+const extreme = (index: number): Model => (m, args) => {
+  const { positional: values } = args;
+  const list = values.length === 1 ? itemsOf(m, single(values[0])) : new List(values);
+  return sorted(m, list, args).exact?.at(index);
+};
+
+// `map` and `filter` do nothing until their items are asked for.
+function lazily(
+  m: Machine,
+  over: () => List,
+  step: (item: Value, add: (item: Value) => void) => void,
+): Lazy {
+  return new Lazy(() => {
+    const result = new List();
+    forEach(m, over(), (item) => step(item, (added) => void m.journal.edit(result).push(added)));
+    return result;
+  });
+}
+
+function typesOf(value: Value): readonly string[] | undefined {
+  if (textOf(value)) return ["str", "Sequence", "Iterable"];
+  if (value instanceof Unknown) return undefined;
+  if (value instanceof List) {
+    const alias = value.type[0].toUpperCase() + value.type.slice(1);
+    return [
+      value.type,
+      alias,
+      "Iterable",
+      "Collection",
+      value.type === "set" ? "frozenset" : "Sequence",
+    ];
+  }
+  if (value instanceof Dict) return ["dict", "Dict", "Mapping", "MutableMapping", "Iterable"];
+  if (value instanceof Instance) return [...typeNames(value.type), ...value.native?.types ?? []];
+  if (value instanceof Func || value instanceof Builtin) return ["function", "Callable"];
+  if (value instanceof Native) return value.types;
+  if (value instanceof Obj) return undefined;
+  if (typeof value === "boolean") return ["bool", "int"];
+  return [value === null ? "NoneType" : typeof value === "bigint" ? "int" : "float"];
+}
+
+function isInstance(value: Value, type: Value): Answer {
+  if (type instanceof List) return some(type.items.map((option) => isInstance(value, option)));
+  if (value instanceof Unknown && !value.hints.text) return undefined;
+  if (type instanceof Class) return value instanceof Instance && value.type.lineage.includes(type);
+  const path = type instanceof Unknown ? type.hints.path : undefined;
+  const names = typesOf(value);
+  if (!path || !names) return undefined;
+  if (names.includes(lastName(path)) || names.length > 0 && path === "builtins.object") return true;
+  if (enumValue(value) !== value) return isInstance(enumValue(value), type);
+  // The ancestors of a library's class are not known.
+  const isOpen = unwrap(value) instanceof Native ||
+    (value instanceof Instance && foreignBase(value.type));
+  return isOpen && !/^(builtins|typing|collections)\./.test(path) ? undefined : false;
+}
+
+const binding = (kind: Func["binding"]): Model =>
+  unary((_, func) => func instanceof Func ? Object.assign(func, { binding: kind }) : undefined);
+
+/** Turns a method into a property. */
+export const property: Model = binding("property");
+
+const toSet = overItems((m, list) => setOf(m, list.items));
+const exit: Model = (m) => m.raise("SystemExit");
+
+const MODELS: Record<string, Model> = {
+  range,
+  exit,
+  property,
+  print: () => null,
+  staticmethod: binding("staticmethod"),
+  classmethod: binding("classmethod"),
+  str: (m, { positional }) => concat(m, positional.slice(0, 1)),
+  repr: unary(repr),
+  bool: unary(truth),
+  int: unary((m, value, { positional }) => {
+    if (value instanceof Obj || positional.length !== 1) return undefined;
+    if (typeof value !== "string") {
+      return typeof value === "bigint" ? value : BigInt(Math.trunc(Number(value)));
+    }
+    return /^[-+]?\d{1,70}$/.test(value.trim()) ? BigInt(value) : m.raise("ValueError");
+  }),
+  float: unary((_, value) =>
+    value instanceof Obj || !/^-?[\d.]{1,20}$/.test(String(value)) || isNaN(Number(value))
+      ? undefined
+      : Number(value)
+  ),
+  abs: unary((_, value) => typeof value === "bigint" ? (value < 0n ? -value : value) : undefined),
+  chr: unary((_, code) =>
+    typeof code === "bigint" && code >= 0n && code < 0xd800n
+      ? String.fromCharCode(Number(code))
+      : undefined
+  ),
+  ord: unary((_, text) =>
+    typeof text === "string" && text ? BigInt(text.codePointAt(0) ?? 0) : undefined
+  ),
+  len: unary((m, value) => {
+    const special = value instanceof Instance && method(m, value, "__len__");
+    if (special) return call(m, special, positional());
+    const { items } = itemsOf(m, value);
+    m.spend(items.length / 256);
+    const open = items.find(isMany);
+    return open ? new Unknown(open.origin) : BigInt(items.length);
+  }),
+  list: overItems((_, list) => list.like([...list.items])),
+  tuple: overItems((_, list) => list.like([...list.items], "tuple")),
+  set: toSet,
+  frozenset: toSet,
+  dict: (m, { positional, keywords }) => {
+    const dict = new Dict();
+    for (const part of [...positional.map(single), keywords]) update(m, dict, part);
+    return dict;
+  },
+  sorted: overItems(sorted),
+  reversed: overItems((_, list) => list.like(list.items.toReversed())),
+  enumerate: overItems((m, list, args) => {
+    const start = argument(args, 1, "start") ?? 0n;
+    const open = list.shuffled && list.items.length > 1 ? 0 : list.items.findIndex(isMany);
+    return list.like(list.items.map((item, index) => {
+      if (isMany(item)) return item;
+      const isPlaced = open < 0 || index < open;
+      return tuple(
+        isPlaced
+          ? operate(m, "Add", start, BigInt(index))
+          : new Unknown("an order that is not fixed"),
+        item,
+      );
+    }));
+  }),
+  zip: (m, { positional }) => zip(m, positional.map((value) => itemsOf(m, single(value)))),
+  map: (m, { positional: [func, ...lists] }) => {
+    const rows = (): List =>
+      lists.length === 1 ? itemsOf(m, lists[0]) : zip(m, lists.map((list) => itemsOf(m, list)));
+    return func === undefined ? undefined : lazily(m, rows, (row, add) =>
+      add(
+        call(m, func, {
+          positional: lists.length === 1 ? [row] : itemsOf(m, row).items,
+          keywords: new Dict(),
+        }),
+      ));
+  },
+  filter: (m, { positional: [func, list = null] }) =>
+    lazily(m, () => itemsOf(m, list), (item, add) => {
+      const test = func ? call(m, func, positional(item)) : item;
+      const answer = truth(m, test);
+      if (answer === undefined) m.journal.perhaps(branchDoubt(m, test), () => add(item));
+      else if (answer) add(item);
+    }),
+  any: overItems((m, { items }) => some(items.map((item) => truth(m, item)))),
+  all: overItems((m, { items }) => not(some(items.map((item) => not(truth(m, item)))))),
+  sum: overItems((m, list, args) =>
+    list.exact?.reduce(
+      (total, item) => operate(m, "Add", total, item),
+      argument(args, 1, "start") ?? 0n,
+    )
+  ),
+  min: extreme(0),
+  max: extreme(-1),
+  iter: overItems((_, list) => new Lazy(() => list.like([...list.items]))),
+  next: unary((m, source, args) => {
+    if (!(source instanceof Lazy)) return undefined;
+    const rest = source.rest ??= source.produce();
+    m.spend(rest.items.length / 64);
+    if (rest.items.length === 0) {
+      return args.positional.length > 1 ? args.positional[1] : m.raise("StopIteration");
+    }
+    if (rest.exact) return m.journal.edit(rest).shift();
+    m.journal.replace(rest, [many(rest.items)]);
+    return derive(rest.items);
+  }),
+  isinstance: unary((_, value, args) =>
+    isInstance(value, argument(args, 1) ?? null) ?? new Unknown(derive([value]).origin)
+  ),
+  callable: unary((_, value) =>
+    value instanceof Unknown || value instanceof Instance
+      ? undefined
+      : value instanceof Func || value instanceof Class ||
+        (value instanceof Native && value.call !== undefined)
+  ),
+  type: unary((m, value, { positional }) => {
+    if (positional.length !== 1) return undefined;
+    if (value instanceof Instance) return value.type;
+    const name = value instanceof Native ? undefined : typesOf(value)?.[0];
+    return name && imported(m, `builtins.${name}`);
+  }),
+  getattr: unary((m, owner, { positional: [, name, fallback] }) => {
+    if (typeof name !== "string") return derive([name, owner, fallback], { foreign: true });
+    const value = attribute(m, owner, name);
+    if (value !== undefined) return value;
+    return fallback === undefined ? m.raise("AttributeError") : fallback;
+  }),
+  hasattr: unary((m, owner, { positional: [, name] }) => {
+    const value = typeof name === "string" ? attribute(m, owner, name) : derive([]);
+    return value instanceof Unknown ? new Unknown(value.origin) : value !== undefined;
+  }),
+  setattr: unary((m, owner, { positional: [, name, value = null] }) => {
+    if (typeof name !== "string") return undefined;
+    setAttribute(m, owner, name, value);
+    return null;
+  }),
+};
+
+/** Python's built-in functions. */
+export const BUILTINS: Record<string, Model> = {
+  ...Object.fromEntries(Object.entries(MODELS).map(([name, model]) => [`builtins.${name}`, model])),
+  "sys.exit": exit,
+  "collections.OrderedDict": MODELS.dict,
+};

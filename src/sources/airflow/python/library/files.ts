@@ -1,0 +1,167 @@
+// Reading the export's own files: SQL, and the JSON or YAML from which DAGs are generated.
+
+import { posix } from "node:path";
+import { parseDocument } from "yaml";
+import { coverTest } from "../../../../asset/containment.ts";
+import { literalText, type Template } from "../../../../asset/template.ts";
+import { withWildcards } from "../../glob.ts";
+import { setKey } from "../collections.ts";
+import type { Machine } from "../machine.ts";
+import { concat, fromText } from "../text.ts";
+import {
+  argument,
+  Builtin,
+  derive,
+  Dict,
+  List,
+  type Model,
+  Native,
+  Unknown,
+  type Value,
+} from "../values.ts";
+import { unary } from "./builtins.ts";
+import { locate, pathText } from "./paths.ts";
+
+/** The text of a file of the export, or an unknown value. */
+export function readFile(m: Machine, path: Template): string | Unknown {
+  const place = locate(m.folder, path);
+  const text = place === undefined || !m.folder.has(place) ? undefined : m.folder.text(place);
+  if (typeof text === "string") {
+    m.spendText(text.length);
+    return text;
+  }
+  const unknown = new Unknown(
+    text ? `${place}, which cannot be read` : "a file that is not in the export",
+  );
+  m.journal.risk(unknown);
+  return unknown;
+}
+
+/** What matches a pattern below a folder of the export, in no fixed order. */
+export function listFiles(
+  m: Machine,
+  folder: Template,
+  pattern: Value | undefined,
+  wrap: (below: string) => Value,
+): Value {
+  const place = locate(m.folder, folder);
+  const unknown = new Unknown("files that are not in the export");
+  if (place === undefined || typeof pattern !== "string" || pattern.includes("[")) return unknown;
+  const matches = coverTest(withWildcards([pattern]));
+  const depth = pattern.includes("**") ? Infinity : pattern.split("/").length;
+  const entries = [...m.folder.entries(place)];
+  for (const entry of entries) {
+    m.spend(4);
+    if (entry.split("/").length >= depth) continue;
+    for (const name of m.folder.entries(posix.join(place, entry))) entries.push(`${entry}/${name}`);
+  }
+  const found = entries.filter((entry) => matches([entry]));
+  return found.length > 0 ? Object.assign(new List(found.map(wrap)), { shuffled: true }) : unknown;
+}
+
+/** A file that is open for reading. */
+export class OpenFile extends Native {
+  constructor(readonly content: string | Unknown) {
+    super();
+  }
+
+  override enter(): Value {
+    return this;
+  }
+
+  override items(m: Machine): List {
+    const { content } = this;
+    if (typeof content !== "string") return new List([derive([content], { many: true })]);
+    m.spendText(content.length * 2);
+    return new List(content.match(/[^\n]*\n|[^\n]+/g) ?? []);
+  }
+
+  override attribute(_: Machine, name: string): Value | undefined {
+    if (name === "readlines") return new Builtin((m) => this.items(m));
+    return name === "read" ? new Builtin(() => this.content) : undefined;
+  }
+}
+
+function toValue(m: Machine, data: unknown): Value {
+  m.spend(1);
+  if (Array.isArray(data)) return new List(data.map((item) => toValue(m, item)));
+  if (data instanceof Map) {
+    const dict = new Dict();
+    for (const [key, item] of data) setKey(m, dict, toValue(m, key), toValue(m, item));
+    return dict;
+  }
+  const isPlain = data === null || ["string", "boolean", "bigint"].includes(typeof data) ||
+    Number.isFinite(data);
+  return isPlain ? data as Value : new Unknown("a value in a configuration file");
+}
+
+// Python reads YAML 1.1, except that `y` and `n` stay letters. JSON is read as YAML's JSON schema,
+// which keeps the order of keys and tells `1` from `1.0`.
+const FORMATS = {
+  json: { schema: "json" },
+  yaml: {
+    version: "1.1",
+    customTags: (tags) =>
+      tags.map((tag) =>
+        typeof tag === "object" && tag.tag.endsWith(":bool") && "test" in tag && tag.test
+          ? { ...tag, test: new RegExp(`(?=..)${tag.test.source}`) }
+          : tag
+      ),
+  },
+} satisfies Record<string, Parameters<typeof parseDocument>[1]>;
+
+function parseData(format: keyof typeof FORMATS, text: string): unknown {
+  const options = { intAsBigInt: true, mapAsMap: true, uniqueKeys: false };
+  try {
+    const document = parseDocument(text, { ...FORMATS[format], ...options });
+    // A warning is an unknown tag, whose meaning the loader decides.
+    return document.errors.length + document.warnings.length > 0
+      ? undefined
+      : document.toJS(options);
+  } catch {
+    return undefined; // Aliases that multiply without bound.
+  }
+}
+
+const load = (format: keyof typeof FORMATS): Model =>
+  unary((m, given) => {
+    const text = given instanceof OpenFile ? given.content : given;
+    if (typeof text !== "string") return undefined;
+    m.spend(text.length / 4);
+    const data = m.folder.once(format, text, () => parseData(format, text));
+    if (data !== undefined) return toValue(m, data);
+    m.journal.risk();
+    return new Unknown(`text that is not valid ${format.toUpperCase()}`);
+  });
+
+const glob: Model = (m, args) => {
+  const path = pathText(argument(args, 0, "pathname"));
+  const tail = literalText(path.slice(-1)) ?? "";
+  const cut = tail.lastIndexOf("/", tail.search(/[*?]|$/));
+  if (cut < 0) return undefined;
+  const folder = [...path.slice(0, -1), ...cut > 0 ? [tail.slice(0, cut)] : []];
+  const pattern = args.keywords.get("recursive") ? tail : tail.replaceAll("**", "*");
+  return listFiles(
+    m,
+    folder,
+    pattern.slice(cut + 1),
+    (below) => concat(m, [fromText(folder), "/", below]),
+  );
+};
+
+/** Models of the functions that read files. */
+export const FILES: Record<string, Model> = {
+  "builtins.open": (m, args) => {
+    const mode = argument(args, 1, "mode") ?? "r";
+    const isRead = typeof mode === "string" && mode.startsWith("r");
+    return isRead ? new OpenFile(readFile(m, pathText(argument(args, 0, "file")))) : undefined;
+  },
+  "os.listdir": unary((m, path) => listFiles(m, pathText(path), "*", (name) => name)),
+  "glob.glob": glob,
+  "glob.iglob": glob,
+  "json.load": load("json"),
+  "json.loads": load("json"),
+  "yaml.load": load("yaml"),
+  "yaml.full_load": load("yaml"),
+  "yaml.safe_load": load("yaml"),
+};

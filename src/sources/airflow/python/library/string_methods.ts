@@ -1,0 +1,137 @@
+import { mapText, splitLastSegment, type Template } from "../../../../asset/template.ts";
+import { enumValue } from "../classes.ts";
+import { itemsOf } from "../collections.ts";
+import { braceFormat } from "../format.ts";
+import type { Machine } from "../machine.ts";
+import { concat, fromText, UNKNOWN_TEXT } from "../text.ts";
+import { type Args, argument, Builtin, derive, List, many, tuple, type Value } from "../values.ts";
+
+/** A method over known text, whose arguments are known strings and whole numbers. */
+type Method = (text: string, words: string[], count: number | undefined) => Value | undefined;
+
+const strip = (start: boolean, end: boolean): Method => (text, [marks = " \t\n\r\f\v"]) => {
+  let [from, to] = [0, text.length];
+  while (start && from < to && marks.includes(text[from])) from++;
+  while (end && from < to && marks.includes(text[to - 1])) to--;
+  return text.slice(from, to);
+};
+
+const split = (fromEnd: boolean): Method => (text, [separator], limit = -1) => {
+  if (separator === undefined) return limit < 0 ? new List(text.match(/\S+/g) ?? []) : undefined;
+  const parts = text.split(separator);
+  if (limit < 0 || limit >= parts.length - 1) return new List(parts);
+  const cut = fromEnd ? parts.length - limit : limit;
+  const [head, tail] = [parts.slice(0, cut), parts.slice(cut)];
+  return new List(fromEnd ? [head.join(separator), ...tail] : [...head, tail.join(separator)]);
+};
+
+function partition(text: string, separator: string, at: number): List {
+  return tuple(text.slice(0, at), separator, text.slice(at + separator.length));
+}
+
+const capitalise = (text: string): string =>
+  text.slice(0, 1).toUpperCase() + text.slice(1).toLowerCase();
+
+const METHODS = new Map(Object.entries<Method>({
+  lower: (text) => text.toLowerCase(),
+  upper: (text) => text.toUpperCase(),
+  capitalize: capitalise,
+  title: (text) => text.replace(/\p{L}+/gu, capitalise),
+  strip: strip(true, true),
+  lstrip: strip(true, false),
+  rstrip: strip(false, true),
+  split: split(false),
+  rsplit: split(true),
+  splitlines: (text) => new List(text === "" ? [] : text.replace(/\n$/, "").split("\n")),
+  partition: (text, [mark = ""]) =>
+    text.includes(mark) ? partition(text, mark, text.indexOf(mark)) : tuple(text, "", ""),
+  rpartition: (text, [mark = ""]) =>
+    text.includes(mark) ? partition(text, mark, text.lastIndexOf(mark)) : tuple("", "", text),
+  replace(text, [old, next], limit) {
+    if (!old) return undefined;
+    let count = 0;
+    return text.replaceAll(
+      old,
+      () => limit === undefined || limit < 0 || count++ < limit ? next : old,
+    );
+  },
+  startswith: (text, starts, from) => starts.some((start) => text.startsWith(start, from)),
+  endswith: (text, ends) => ends.some((end) => text.endsWith(end)),
+  removeprefix: (text, [start = ""]) => text.startsWith(start) ? text.slice(start.length) : text,
+  removesuffix: (text, [end = ""]) =>
+    text.endsWith(end) ? text.slice(0, text.length - end.length) : text,
+  find: (text, [part], from) => from === undefined ? BigInt(text.indexOf(part)) : undefined,
+  isdigit: (text) => /^\d+$/.test(text),
+  zfill: (text, _, width = 0) => /^[-+]/.test(text) ? undefined : text.padStart(width, "0"),
+}));
+
+function callKnown(m: Machine, method: Method, text: string, args: Args): Value | undefined {
+  const given = [...args.positional, ...args.keywords.cells.values()].map(enumValue)
+    .flatMap((value) => value instanceof List ? value.items : value === null ? [] : [value]);
+  const words = given.filter((value) => typeof value === "string");
+  const counts = given.filter((value) => typeof value === "bigint").map(Number);
+  if (words.length + counts.length < given.length || counts.length > 1) return undefined;
+  // The most that `replace` or `zfill` can make.
+  const hits = words.length === 2 && words[0] ? text.split(words[0]).length : 0;
+  m.spendText(text.length + hits * (words[1]?.length ?? 0) + Math.max(0, counts[0] ?? 0));
+  const result = method(text, words, counts[0]);
+  if (result instanceof List) m.spend(result.items.length);
+  return result;
+}
+
+// What can be said of a string with unknown parts, such as `__file__`.
+function callPartly(
+  m: Machine,
+  name: string,
+  self: Value,
+  text: Template,
+  args: Args,
+): Value | undefined {
+  const [first, last] = [argument(args, 0), text.at(-1)];
+  const method = METHODS.get(name);
+  if (name === "split" && first === "/" && args.positional.length === 1) {
+    const [folder, tail] = splitLastSegment(text);
+    if (folder.length === 0 || typeof last !== "string" || tail.length > 1) return undefined;
+    return new List([many([self]), ...last.split("/").slice(1)]);
+  }
+  if (name === "endswith" && typeof last === "string" && typeof first === "string") {
+    return first.length <= last.length ? last.endsWith(first) : undefined;
+  }
+  if (!method || !["lower", "upper", "replace"].includes(name)) {
+    return name.endsWith("strip") && first === undefined ? self : undefined;
+  }
+  return fromText(
+    mapText(text, (piece) => {
+      const result = callKnown(m, method, piece, args);
+      return typeof result === "string" ? result : UNKNOWN_TEXT;
+    }),
+    [self],
+  );
+}
+
+function join(m: Machine, separator: Value, over: Value): Value {
+  const list = itemsOf(m, over);
+  if (!list.exact) return fromText([UNKNOWN_TEXT], [derive(list.items)]);
+  return concat(
+    m,
+    list.items.map(enumValue).flatMap((item, index) => index > 0 ? [separator, item] : [item]),
+  );
+}
+
+/** A method of a string, bound to it. */
+export function stringMethod(self: Value, text: Template, name: string): Builtin | undefined {
+  if (name === "join") return new Builtin((m, args) => join(m, self, argument(args, 0) ?? null));
+  if (name === "format") {
+    return new Builtin((m, args) =>
+      braceFormat(m, text.map((piece) => fromText([piece], [self])), args)
+    );
+  }
+  const method = METHODS.get(name);
+  return method && new Builtin(
+    (m, args) =>
+      typeof self === "string"
+        ? callKnown(m, method, self, args)
+        : callPartly(m, name, self, text, args),
+    [self],
+  );
+}

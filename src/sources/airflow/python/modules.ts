@@ -1,0 +1,152 @@
+import { posix } from "node:path";
+import { Unreadable } from "../../../base/errors.ts";
+import { getAttribute } from "./access.ts";
+import { imported } from "./foreign.ts";
+import { isStandard } from "./library/index.ts";
+import { pathInExport } from "./library/paths.ts";
+import type { Machine } from "./machine.ts";
+import { Scope } from "./scope.ts";
+import type { Source, Stmt } from "./source.ts";
+import { execute } from "./statements.ts";
+import { fromText } from "./text.ts";
+import { List, Native, Unknown, type Value } from "./values.ts";
+
+/** A module or package of the export. `stem` is its path without `.py`. */
+export class Module extends Native {
+  constructor(readonly name: string, readonly stem: string, readonly scope?: Scope) {
+    super();
+  }
+
+  override attribute(m: Machine, name: string): Value {
+    const value = this.scope?.variables.get(name);
+    if (value !== undefined) return value;
+    const path = `${this.name}.${name}`;
+    const star = this.scope?.stars.at(-1);
+    return load(m, path, posix.join(this.stem, name)) ??
+      imported(m, star ? `${star}.${name}` : path);
+  }
+
+  override setAttribute(m: Machine, name: string, value: Value): void {
+    this.scope?.set(m, name, value);
+  }
+}
+
+/** A module whose code has not run yet. */
+export function createModule(m: Machine, name: string, source: Source): Module & { scope: Scope } {
+  const stem = source.path.replace(/(^|\/)__init__\.py$|\.py$/, "") || ".";
+  const scope = new Scope(source);
+  scope.variables.cells.set("__name__", name).set("__doc__", new Unknown("a docstring"))
+    .set("__file__", fromText(pathInExport(source.path)));
+  const module = Object.assign(new Module(name, stem, scope), { scope });
+  m.modules.set(stem, module);
+  return module;
+}
+
+/** Runs a module's top-level code. */
+export function runModule(m: Machine, scope: Scope): void {
+  const { site, journal } = m;
+  const { guard } = journal;
+  // Whether an import may fail is decided by where the module is, and not by what it does.
+  journal.guard = undefined;
+  m.loading.push(scope.source.path);
+  try {
+    execute(m, scope, scope.source.body);
+  } finally {
+    m.loading.pop();
+    journal.guard = guard;
+  }
+  m.site = site;
+}
+
+function load(m: Machine, name: string, stem: string): Value | undefined {
+  const known = m.modules.get(stem);
+  if (known) return known;
+  const path = [posix.join(stem, "__init__.py"), `${stem}.py`].find((path) => m.folder.has(path));
+  if (path === undefined) return m.folder.holdsPython(stem) ? new Module(name, stem) : undefined;
+  const source = m.folder.module(path);
+  if (source instanceof Unreadable) {
+    return new Unknown(`${path}, which cannot be read`, { path: name, foreign: true });
+  }
+  const module = createModule(m, name, source);
+  runModule(m, module.scope);
+  return module;
+}
+
+// A folder from which a dotted name leads to code in the export, and the part of the name below it.
+function locate(
+  m: Machine,
+  from: string,
+  name: string,
+): [root: string, parts: string[]] | undefined {
+  const parts = name.split(".");
+  const roots = [
+    ...m.searchPath,
+    ...m.folder.importRoots(m.loading[0]),
+    ...m.folder.importRoots(from),
+  ];
+  const leads = (root: string, below: string[]): boolean => {
+    const stem = posix.join(root, ...below);
+    m.spend(1);
+    return `${stem}.py` !== from && (m.folder.has(`${stem}.py`) || m.folder.holdsPython(stem));
+  };
+  // A local `airflow/` or `email.py` is not what `import airflow` or `import email` means.
+  const isTaken = isStandard(name) || m.host.isPlain(name);
+  const root = isTaken ? undefined : roots.find((root) => leads(root, parts));
+  if (root !== undefined) return [root, parts];
+  // `dags.common`, where the export is the `dags` folder itself.
+  const below = parts.slice(parts.indexOf("dags") + 1);
+  return parts.includes("dags") && leads(".", below) ? [".", below] : undefined;
+}
+
+/** The module with an absolute dotted name, from the export or else from outside it. */
+export function importModule(m: Machine, name: string): Value {
+  const [root, parts] = locate(m, m.site.source.path, name) ?? [];
+  if (root === undefined || parts === undefined) {
+    if (!isStandard(name)) m.journal.risk(new Unknown(`the import of ${name}`));
+    return imported(m, name);
+  }
+  let module: Value | undefined = new Module(name, root);
+  for (let count = 1; count <= parts.length; count++) {
+    const path = parts.slice(0, count);
+    module = load(m, path.join("."), posix.join(root, ...path));
+  }
+  return module ?? imported(m, name);
+}
+
+/** Runs an `import`. */
+export function importModules(m: Machine, scope: Scope, { names }: Stmt<"Import">): void {
+  for (const { name, asname } of names) {
+    const module = importModule(m, name);
+    const [top] = name.split(".");
+    if (asname || top === name) scope.set(m, asname ?? name, module);
+    else scope.set(m, top, module instanceof Module ? importModule(m, top) : imported(m, top));
+  }
+}
+
+/** Runs a `from ... import`. */
+export function importFrom(m: Machine, scope: Scope, node: Stmt<"ImportFrom">): void {
+  const { module: name = "", level = 0 } = node;
+  const relative = (): Value => {
+    const stem = posix.join(scope.source.path, "../".repeat(level), ...name.split("."), ".");
+    const dotted = ".".repeat(level) + name;
+    return load(m, dotted, stem) ?? imported(m, dotted);
+  };
+  const module = level > 0 ? relative() : importModule(m, name);
+  for (const { name, asname } of node.names) {
+    if (name === "*") importAll(m, scope, module);
+    else scope.set(m, asname ?? name, getAttribute(m, module, name));
+  }
+}
+
+function importAll(m: Machine, scope: Scope, module: Value): void {
+  if (module instanceof Unknown) scope.module.stars.push(module.hints.path ?? "");
+  if (!(module instanceof Module) || !module.scope || module.scope === scope) return;
+  const { variables, stars } = module.scope;
+  const listed = variables.get("__all__");
+  const names = listed instanceof List
+    ? listed.items.filter((name) => typeof name === "string")
+    : [...variables.cells.keys()].filter((name) => !name.startsWith("_"));
+  m.spend(names.length + stars.length);
+  for (const name of names) scope.set(m, name, module.attribute(m, name));
+  for (const star of stars) scope.module.stars.push(star);
+}

@@ -1,0 +1,278 @@
+// Truth, arithmetic and comparison. `undefined` means that the answer is not known.
+
+import { compareText } from "../../../base/names.ts";
+import { call } from "./calls.ts";
+import { enumValue, method, recordFields } from "./classes.ts";
+import { cellOf, itemsOf, lookUp, setOf, update } from "./collections.ts";
+import { reach } from "./foreign.ts";
+import { percentFormat } from "./format.ts";
+import type { Machine } from "./machine.ts";
+import { concat, mayEqual, textOf } from "./text.ts";
+import {
+  derive,
+  Dict,
+  Instance,
+  isMany,
+  List,
+  many,
+  Native,
+  Obj,
+  positional,
+  Unknown,
+  unwrap,
+  type Value,
+} from "./values.ts";
+
+/** Yes, no, or not known. */
+export type Answer = boolean | undefined;
+
+/** Whether any of some answers is yes. */
+export function some(answers: readonly Answer[]): Answer {
+  return answers.includes(true) || (answers.includes(undefined) ? undefined : false);
+}
+
+/** The opposite answer. */
+export function not(answer: Answer): Answer {
+  return answer === undefined ? undefined : !answer;
+}
+
+/** Whether an unknown value is certainly an object of some class, and so not `None`. */
+function isConstructed({ hints }: Unknown): boolean {
+  return /^([A-Z]|datetime$|timedelta$|days_ago$)/.test(hints.made?.name ?? "");
+}
+
+/** Whether a value counts as true. */
+export function truth(m: Machine, value: Value): Answer {
+  if (!(value instanceof Obj)) return Boolean(value);
+  if (value instanceof Unknown) {
+    const hasText = value.hints.text?.some((piece) => typeof piece === "string");
+    return hasText || /^(datetime|days_ago)$/.test(value.hints.made?.name ?? "") || undefined;
+  }
+  if (value instanceof List || value instanceof Dict) {
+    let answer: Answer = false;
+    for (const item of value instanceof List ? value.items : value.cells.values()) {
+      if (!isMany(item)) return true;
+      answer = undefined;
+    }
+    return answer;
+  }
+  if (!(value instanceof Instance)) return true;
+  const special = method(m, value, "__bool__") ?? method(m, value, "__len__");
+  return special ? truth(m, call(m, special, positional())) : true;
+}
+
+function isNumber(value: Value): value is bigint | number | boolean {
+  return typeof value === "bigint" || typeof value === "number" || typeof value === "boolean";
+}
+
+/** `a == b`. */
+export function equal(m: Machine, left: Value, right: Value): Answer {
+  const [a, b] = [enumValue(left), enumValue(right)];
+  m.spend(1);
+  if (a instanceof Unknown || b instanceof Unknown) {
+    return mayEqual(a, b) && mayEqual(b, a) ? undefined : false;
+  }
+  if (a === b) return true;
+  if (isNumber(a) && isNumber(b)) return a == b;
+  if (a instanceof Dict && b instanceof Dict) {
+    if ([...a.cells.values(), ...b.cells.values()].some(isMany)) return undefined;
+    if (a.cells.size !== b.cells.size) return false;
+    return not(some([...a.cells].map(([cell, value]) => {
+      const other = b.get(cell);
+      return other === undefined || not(equal(m, value, other));
+    })));
+  }
+  if (a instanceof List && b instanceof List) {
+    const [these, those] = [a.exact, b.exact];
+    if (!these || !those) return undefined;
+    if (a.type !== b.type || these.length !== those.length) return false;
+    return not(some(these.map((item, index) => not(equal(m, item, those[index])))));
+  }
+  if (a instanceof Instance && method(m, a, "__eq__")) return undefined;
+  if (a instanceof Instance && b instanceof Instance && a.type === b.type && a.type.record) {
+    return equal(m, new List(recordFields(a)), new List(recordFields(b)));
+  }
+  const [here, there] = [a, b].map((value) => value instanceof Native && value.text?.());
+  return here && there ? equal(m, concat(m, [a]), concat(m, [b])) : false;
+}
+
+/** Below zero when `a < b`, and so on. */
+export function order(m: Machine, a: Value, b: Value): number | undefined {
+  m.spend(1 / 4);
+  if (isNumber(a) && isNumber(b)) return a < b ? -1 : a > b ? 1 : 0;
+  if (typeof a === "string" && typeof b === "string") return compareText(a, b);
+  const [here, there] = [a, b].map((value) => value instanceof Native && value.text?.());
+  if (here && there && here[0] === there[0] && here.length === 2 && there.length === 2) {
+    // Two paths below one unknown folder.
+    const parts = (path: unknown): List => new List(String(path).split("/"));
+    return order(m, parts(here[1]), parts(there[1]));
+  }
+  const [these, those] = [a, b].map((list) => list instanceof List ? list.exact : undefined);
+  if (!these || !those) return undefined;
+  for (let index = 0; index < Math.min(these.length, those.length); index++) {
+    const sign = order(m, these[index], those[index]);
+    if (sign !== 0) return sign;
+  }
+  return these.length - those.length;
+}
+
+/** `item in container`. */
+export function contains(m: Machine, container: Value, item: Value): Answer {
+  if (container instanceof Dict) {
+    const found = lookUp(m, container, item);
+    return isMany(found) ? undefined : found !== undefined;
+  }
+  const text = textOf(container);
+  if (text) {
+    if (typeof item !== "string") return undefined;
+    const pieces = text.filter((piece) => typeof piece === "string");
+    for (const piece of pieces) m.spendText(piece.length);
+    if (item === "" || pieces.some((piece) => piece.includes(item))) return true;
+    return typeof container === "string" ? false : undefined;
+  }
+  if (container instanceof Instance && method(m, container, "__contains__")) return undefined;
+  const { items } = itemsOf(m, container);
+  if (typeof item === "string" && items.every((other) => typeof other === "string")) {
+    m.spend(items.length / 64);
+    return items.includes(item);
+  }
+  return some(items.map((other) => equal(m, other, item)));
+}
+
+function identical(a: Value, b: Value): Answer {
+  const [unknown, other] = a instanceof Unknown ? [a, b] : [b, a];
+  if (!(unknown instanceof Unknown)) return a === b;
+  return other === null && (unknown.hints.text || isConstructed(unknown)) ? false : undefined;
+}
+
+const ordered = (holds: (sign: number) => boolean) => (m: Machine, a: Value, b: Value): Answer => {
+  const sign = a instanceof List && a.type === "set" ? undefined : order(m, a, b);
+  return sign === undefined ? undefined : holds(sign);
+};
+
+/** Each comparison, by the name of its operator. */
+export const COMPARISONS: Record<string, (m: Machine, a: Value, b: Value) => Answer> = {
+  Eq: equal,
+  NotEq: (m, a, b) => not(equal(m, a, b)),
+  Is: (_, a, b) => identical(a, b),
+  IsNot: (_, a, b) => not(identical(a, b)),
+  In: (m, a, b) => contains(m, b, a),
+  NotIn: (m, a, b) => not(contains(m, b, a)),
+  Lt: ordered((sign) => sign < 0),
+  LtE: ordered((sign) => sign <= 0),
+  Gt: ordered((sign) => sign > 0),
+  GtE: ordered((sign) => sign >= 0),
+};
+
+/** Whole numbers beyond this are unknown, which bounds the cost of arithmetic. */
+export const MAX_INT = 2n ** 256n;
+
+const modulo = (a: bigint, b: bigint): bigint => (a % b + b) % b;
+
+const INTEGER: Record<string, (a: bigint, b: bigint) => bigint | undefined> = {
+  Add: (a, b) => a + b,
+  Sub: (a, b) => a - b,
+  Mult: (a, b) => a * b,
+  FloorDiv: (a, b) => (a - modulo(a, b)) / b,
+  Mod: modulo,
+  Pow: (a, b) => b >= 0n && b <= 256n ? a ** b : undefined,
+  LShift: (a, b) => b >= 0n && b <= 256n ? a << b : undefined,
+  RShift: (a, b) => b >= 0n ? a >> b : undefined,
+  BitAnd: (a, b) => a & b,
+  BitOr: (a, b) => a | b,
+  BitXor: (a, b) => a ^ b,
+};
+
+const FLOAT: Record<string, (a: number, b: number) => number> = {
+  Add: (a, b) => a + b,
+  Sub: (a, b) => a - b,
+  Mult: (a, b) => a * b,
+  Div: (a, b) => a / b,
+  FloorDiv: (a, b) => Math.floor(a / b),
+};
+
+const SPECIAL: Record<string, string> = {
+  RShift: "rshift",
+  LShift: "lshift",
+  Add: "add",
+  Sub: "sub",
+  Div: "truediv",
+  BitOr: "or",
+  BitAnd: "and",
+};
+
+/** `a <operator> b`. */
+export function operate(m: Machine, operator: string, left: Value, right: Value): Value {
+  const [a, b] = [enumValue(left), enumValue(right)];
+  const result = isNumber(a) && isNumber(b)
+    ? arithmetic(m, operator, a, b)
+    : overloaded(m, operator, a, b, false) ?? overloaded(m, operator, b, a, true) ??
+      sequences(m, operator, a, b);
+  if (result !== undefined) return result;
+  if (!operator.endsWith("Shift") || isNumber(a) || isNumber(b)) return derive([a, b]);
+  if (a instanceof List && b instanceof List) m.raise("TypeError", "two lists cannot be linked");
+  // Frameworks overload the shifts to link things, and give back the right-hand side.
+  const unknown = derive([a, b]);
+  const doubt = unknown.hints.doubt ?? m.doubt("a link between values that are not known", unknown);
+  m.host.escape(m, doubt, reach(m, [a, b]));
+  return b;
+}
+
+function arithmetic(m: Machine, operator: string, a: Value, b: Value): Value | undefined {
+  if (/Div|Mod/.test(operator) && Number(b) === 0) m.raise("ZeroDivisionError");
+  if (typeof a === "number" || typeof b === "number" || operator === "Div") {
+    const result = FLOAT[operator]?.(Number(a), Number(b));
+    return Number.isFinite(result) ? result : undefined;
+  }
+  const result = INTEGER[operator]?.(BigInt(a as bigint), BigInt(b as bigint));
+  return result !== undefined && result < MAX_INT && result > -MAX_INT ? result : undefined;
+}
+
+function overloaded(m: Machine, operator: string, self: Value, other: Value, reflected: boolean) {
+  const name = `__${reflected ? "r" : ""}${SPECIAL[operator]}__`;
+  const special = self instanceof Instance && method(m, self, name);
+  if (special) return call(m, special, positional(other));
+  const inner = unwrap(self);
+  if (!(inner instanceof Native)) return undefined;
+  const result = inner.operate?.(m, operator, other, reflected);
+  return result === inner ? self : result;
+}
+
+function sequences(m: Machine, operator: string, a: Value, b: Value): Value | undefined {
+  if (operator === "Mod" && typeof a === "string") return percentFormat(m, a, b);
+  if (operator === "Mult") return typeof a === "bigint" ? repeat(m, b, a) : repeat(m, a, b);
+  if (operator === "Add" && (textOf(a) || textOf(b))) return concat(m, [a, b]);
+  if (operator === "BitOr" && a instanceof Dict) {
+    const merged = new Dict();
+    for (const part of [a, b]) update(m, merged, part);
+    return merged;
+  }
+  const list = [a, b].find((side) => side instanceof List);
+  if (!list || ![a, b].every((side) => side instanceof List || side instanceof Unknown)) return;
+  const [these, those] = [itemsOf(m, a), itemsOf(m, b)];
+  m.spend((these.items.length + those.items.length) / 2);
+  const all = these.items.concat(those.items);
+  if (operator === "Add") return (these.shuffled ? these : those).like(all, list.type);
+  if (operator === "BitOr") return setOf(m, all);
+  if (operator !== "Sub" && operator !== "BitAnd") return undefined;
+  if (all.some((item) => cellOf(m, item) === undefined)) return new List([many(all)], "set");
+  const cells = new Set(those.items.map((item) => cellOf(m, item)));
+  return setOf(
+    m,
+    these.items.filter((item) => cells.has(cellOf(m, item)) !== (operator === "Sub")),
+  );
+}
+
+function repeat(m: Machine, value: Value, times: Value): Value | undefined {
+  if (typeof times !== "bigint") return undefined;
+  const count = Math.max(0, Number(times));
+  if (typeof value === "string") {
+    m.spendText((value.length + 1) * count);
+    return value.repeat(count);
+  }
+  if (!(value instanceof List)) return undefined;
+  const { items } = value;
+  m.spend(items.length * count);
+  const length = items.length * count;
+  return value.like(Array.from({ length }, (_, index) => items[index % items.length]), value.type);
+}

@@ -1,0 +1,69 @@
+import { type ASTNodeUnion, iterChildNodes } from "py-ast";
+import type { Machine } from "./machine.ts";
+import type { Source } from "./source.ts";
+import { type Class, Dict, type Func, type List, type Value } from "./values.ts";
+
+/** One call of a function. */
+export interface Frame {
+  func: Func;
+  /** Its first argument, which `super()` needs. */
+  self?: Value;
+  /** The values that it may have returned. */
+  returns: Value[];
+  /** What it has yielded, if it is a generator. */
+  yields?: List;
+}
+
+/** The variables of a module, a call, a class body or a comprehension. */
+export class Scope {
+  readonly variables: Dict = Object.assign(new Dict(), { isScope: true });
+  readonly module: Scope;
+  /** The libraries from which every name is imported. */
+  readonly stars: string[] = [];
+  /** The scopes that own the names declared `global` or `nonlocal`. */
+  outer?: Map<string, Scope>;
+  /** The class whose body it is. The functions inside it cannot see its variables. */
+  type?: Class;
+
+  constructor(readonly source: Source, readonly parent?: Scope, readonly frame?: Frame) {
+    this.module = parent?.module ?? this;
+  }
+
+  /** The nearest scope that has a variable. */
+  owner(name: string): Scope | undefined {
+    const declared = this.outer?.get(name);
+    if (declared) return declared;
+    return this.variables.cells.has(name) ? this : this.parent?.owner(name);
+  }
+
+  /** Sets a variable, or with `undefined` deletes it. */
+  set(m: Machine, name: string, value: Value | undefined): void {
+    m.journal.write((this.outer?.get(name) ?? this).variables, name, value);
+  }
+}
+
+/** What a block's own code does, leaving out the functions and classes that it defines. */
+export interface Outline {
+  assigned: Set<string>;
+  yields: boolean;
+}
+
+const NESTED = new Set(["FunctionDef", "AsyncFunctionDef", "Lambda", "ClassDef"]);
+const outlines = new WeakMap<readonly ASTNodeUnion[], Outline>();
+
+/** The names that a block assigns, and whether it yields. */
+export function outline(block: readonly ASTNodeUnion[]): Outline {
+  const known = outlines.get(block);
+  if (known) return known;
+  const found: Outline = { assigned: new Set(), yields: false };
+  const pending = [...block];
+  for (let node; (node = pending.pop());) {
+    if (node.nodeType === "Yield" || node.nodeType === "YieldFrom") found.yields = true;
+    if (node.nodeType === "Name" && node.ctx.nodeType === "Store") found.assigned.add(node.id);
+    if (!NESTED.has(node.nodeType)) {
+      for (const child of iterChildNodes(node)) pending.push(child);
+    }
+  }
+  outlines.set(block, found);
+  return found;
+}

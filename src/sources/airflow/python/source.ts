@@ -1,0 +1,59 @@
+import { Buffer } from "node:buffer";
+import { type ExprNode, type Located, parse, type StmtNode } from "py-ast";
+import { Unreadable } from "../../../base/errors.ts";
+
+/** The expression node of one type. */
+export type Expr<Type extends ExprNode["nodeType"]> = Extract<ExprNode, { nodeType: Type }>;
+
+/** The statement node of one type. */
+export type Stmt<Type extends StmtNode["nodeType"]> = Extract<StmtNode, { nodeType: Type }>;
+
+/** A piece of code in a file. */
+export interface Site {
+  source: Source;
+  node: Located;
+}
+
+/** One parsed Python file. */
+export class Source {
+  readonly body: StmtNode[];
+  // The parser counts columns in UTF-8 bytes, as Python does.
+  readonly #bytes: Buffer;
+  readonly #lineStarts = [0];
+
+  /** Throws {@link Unreadable} on a syntax error. */
+  constructor(readonly path: string, text: string) {
+    // Python reads every kind of line end as "\n", and skips a form feed at the start of a line.
+    const code = text.replace(/\r\n?/g, "\n").replace(/^\f+/gm, "");
+    try {
+      this.body = parse(code).body;
+    } catch (fault) {
+      throw syntaxError(fault);
+    }
+    this.#bytes = Buffer.from(code);
+    for (let at = -1; (at = this.#bytes.indexOf(10, at + 1)) >= 0;) this.#lineStarts.push(at + 1);
+  }
+
+  /** Where a node starts and ends, in bytes. */
+  span(node: Located): [start: number, end: number] {
+    const offset = (line: number, column: number): number =>
+      (this.#lineStarts[line - 1] ?? this.#bytes.length) + column;
+    const { lineno, col_offset, end_lineno = lineno + 1, end_col_offset = 0 } = node;
+    return [offset(lineno, col_offset), offset(end_lineno, end_col_offset)];
+  }
+
+  /** The text between two offsets. */
+  slice(start: number, end: number): string {
+    return this.#bytes.toString("utf8", start, end);
+  }
+}
+
+// The parser's own message may quote the text, which may hold a secret.
+function syntaxError(fault: unknown): Unreadable {
+  if (fault instanceof RangeError) return new Unreadable("the Python nests too deeply to read");
+  const place = /line (\d+)(?:, column (\d+))?$/.exec(fault instanceof Error ? fault.message : "");
+  const position = place
+    ? { line: Number(place[1]), column: Number(place[2] ?? 0) + 1 }
+    : undefined;
+  return new Unreadable("not valid Python 3", position);
+}

@@ -1,0 +1,95 @@
+// Strings, including those that are only partly known.
+
+import { literalText, type Slot, type Template, template } from "../../../asset/template.ts";
+import { call } from "./calls.ts";
+import { method } from "./classes.ts";
+import type { Machine } from "./machine.ts";
+import {
+  derive,
+  Dict,
+  Instance,
+  isMany,
+  List,
+  Native,
+  Obj,
+  positional,
+  Unknown,
+  type Value,
+} from "./values.ts";
+
+/** The part of a string that is not known until the file is loaded where it is deployed. */
+export const UNKNOWN_TEXT: Slot = Object.freeze({ slot: "deployment", key: "<P>" });
+
+/** A string's shape, if the value is certainly a string. */
+export function textOf(value: Value | undefined): Template | undefined {
+  if (typeof value === "string") return value === "" ? [] : [value];
+  return value instanceof Unknown ? value.hints.text : undefined;
+}
+
+/** The string that has a shape. `from` are the values that it was made of. */
+export function fromText(text: Template, from: readonly Value[] = []): string | Unknown {
+  const origin = from.find((value) => value instanceof Unknown)?.origin ?? "";
+  return literalText(text) ?? new Unknown(origin, { text });
+}
+
+/** The `str()` of some values, joined. */
+export function concat(m: Machine, values: readonly Value[]): string | Unknown {
+  const pieces = values.flatMap((value) => str(m, value));
+  for (const piece of pieces) m.spendText(typeof piece === "string" ? piece.length + 1 : 16);
+  return fromText(template(pieces), values);
+}
+
+/** False when a partly known string certainly differs from a value. */
+export function mayEqual(value: Value, other: Value): boolean {
+  const text = value instanceof Unknown ? value.hints.text : undefined;
+  if (!text || other instanceof Unknown) return true;
+  if (typeof other !== "string") return false;
+  const [first, last] = [text[0], text.at(-1)];
+  return (typeof first !== "string" || other.startsWith(first)) &&
+    (typeof last !== "string" || other.endsWith(last));
+}
+
+function str(m: Machine, value: Value): Template {
+  const text = textOf(value) ?? (value instanceof Native ? value.text?.() : undefined);
+  if (text) return text;
+  const special = value instanceof Instance && method(m, value, "__str__");
+  return textOf(special ? call(m, special, positional()) : repr(m, value)) ?? [UNKNOWN_TEXT];
+}
+
+const ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
+
+/** `repr(value)`. */
+export function repr(m: Machine, value: Value): string | Unknown {
+  m.spend(1);
+  if (value === null) return "None";
+  if (typeof value === "boolean") return value ? "True" : "False";
+  if (typeof value === "number") return floatText(value);
+  if (typeof value === "string") {
+    m.spendText(value.length);
+    const quote = value.includes("'") && !value.includes('"') ? '"' : "'";
+    const marks = quote === "'" ? /['\\\n\r\t]/g : /[\\\n\r\t]/g;
+    return quote + value.replace(marks, (mark) => ESCAPES[mark] ?? `\\${mark}`) + quote;
+  }
+  if (!(value instanceof Obj)) return String(value);
+  const enclose = (open: string, parts: Value[], close: string): string | Unknown =>
+    concat(m, [open, ...parts.flatMap((part, index) => index > 0 ? [", ", part] : [part]), close]);
+  if (value instanceof List && value.exact && value.type !== "set") {
+    const parts = value.items.map((item) => repr(m, item));
+    if (value.type === "list") return enclose("[", parts, "]");
+    return enclose("(", parts, parts.length === 1 ? ",)" : ")");
+  }
+  if (value instanceof Dict && !value.shuffled && ![...value.cells.values()].some(isMany)) {
+    const pairs = [...value.cells].map(([cell, item]) =>
+      concat(m, [repr(m, value.keyAt(cell)), ": ", repr(m, item)])
+    );
+    return enclose("{", pairs, "}");
+  }
+  return fromText([UNKNOWN_TEXT], [derive([value])]);
+}
+
+// Python and JavaScript turn to exponents at different sizes.
+function floatText(value: number): string | Unknown {
+  const size = Math.abs(value);
+  if (size >= 1e16 || (size > 0 && size < 1e-4)) return fromText([UNKNOWN_TEXT]);
+  return Number.isInteger(value) ? `${value}.0` : String(value);
+}

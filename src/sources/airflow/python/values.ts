@@ -1,0 +1,283 @@
+// What Python code computes with, including values that cannot be known without running it.
+
+import type { Arguments, ExprNode, StmtNode } from "py-ast";
+import type { Template } from "../../../asset/template.ts";
+import type { Doubt } from "./doubt.ts";
+import type { Machine } from "./machine.ts";
+import type { Scope } from "./scope.ts";
+import type { Site } from "./source.ts";
+
+/** A Python value: `None`, a bool, an int (`bigint`), a float (`number`), a str or an object. */
+export type Value = null | boolean | bigint | number | string | Obj;
+
+let clock = 0;
+
+/** A number greater than any given before, to tell which of two things came first. */
+export function tick(): number {
+  return ++clock;
+}
+
+/** A value with an identity. */
+export abstract class Obj {
+  readonly born = tick();
+}
+
+/** What may be known of an unknown value. */
+export interface Hints {
+  /** The objects that it may be, or may refer to. */
+  holds?: readonly Value[];
+  /** Whether it comes from code outside the export, which may do anything when it is called. */
+  foreign?: boolean;
+  /** In a list, it stands for any number of items; in a dict, its key may be absent. */
+  many?: boolean;
+  /** It is a string of this shape. */
+  text?: Template;
+  /** It is what this dotted name imports. */
+  path?: string;
+  /** The object or class on which it was looked up. */
+  receiver?: Value;
+  /** It is the result of calling an imported name. */
+  made?: { name: string; args: Args };
+  /** The step, already on record, that left it unknown. */
+  doubt?: Doubt;
+}
+
+/** A value that only running the code would give. `origin` names where it comes from. */
+export class Unknown extends Obj {
+  constructor(readonly origin: string, readonly hints: Hints = {}) {
+    super();
+  }
+}
+
+/** An unknown value computed from others, which it may refer to. */
+export function derive(from: readonly (Value | undefined)[], hints: Hints = {}): Unknown {
+  const unknowns = from.filter((value) => value instanceof Unknown);
+  const holds = from.filter((value): value is Obj =>
+    value instanceof Unknown ? Boolean(value.hints.holds?.length) : value instanceof Obj
+  );
+  const doubt = hints.doubt ?? unknowns.find(({ hints }) => hints.doubt)?.hints.doubt;
+  const foreign = unknowns.some(({ hints }) => hints.foreign);
+  return new Unknown(unknowns[0]?.origin ?? "", { holds, foreign, ...hints, doubt });
+}
+
+/** Whether a list item stands for any number of items, or a dict's value may be absent. */
+export function isMany(value: Value | undefined): value is Unknown & { hints: { many: true } } {
+  return value instanceof Unknown && value.hints.many === true;
+}
+
+/** Any number of unknown items, drawn from some values. */
+export function many(from: readonly (Value | undefined)[], doubt?: Doubt): Unknown {
+  return derive(from, { many: true, doubt });
+}
+
+/** One of the items that a value stands for. */
+export function single(value: Value): Value {
+  return isMany(value) ? derive([value]) : value;
+}
+
+/** A list, tuple or set. */
+export class List extends Obj {
+  /** Whether the order may differ from one run to the next. */
+  shuffled: boolean;
+
+  constructor(public items: Value[] = [], readonly type: "list" | "tuple" | "set" = "list") {
+    super();
+    this.shuffled = type === "set";
+  }
+
+  /** The items, if their number and order are known. */
+  get exact(): Value[] | undefined {
+    return this.items.some(isMany) || (this.shuffled && this.items.length > 1)
+      ? undefined
+      : this.items;
+  }
+
+  /** Other items, in an order that is no better known than this list's. */
+  like(items: Value[], type: List["type"] = "list"): List {
+    const list = new List(items, type);
+    list.shuffled ||= this.shuffled;
+    return list;
+  }
+}
+
+/** A tuple. */
+export function tuple(...items: Value[]): List {
+  return new List(items, "tuple");
+}
+
+/** The cell of a dict that stands for all its unknown keys. */
+export const REST = "\0*";
+
+/** A dict, the attributes of an object, or the variables of a scope. A string is its own cell. */
+export class Dict extends Obj {
+  readonly cells: Map<string, Value>;
+  /** The keys that are not strings, by cell. */
+  keys?: Map<string, Value>;
+  /** Whether the order may differ from one run to the next. */
+  shuffled = false;
+  /** Whether it holds variables, which code only reads where they are set. */
+  isScope = false;
+  /** What a `defaultdict` calls for a missing key. */
+  factory?: Value;
+
+  constructor(cells?: Iterable<readonly [string, Value]>) {
+    super();
+    this.cells = new Map(cells);
+  }
+
+  /** The value under a known key. */
+  get(cell: string): Value | undefined {
+    const value = this.cells.get(cell);
+    return value === undefined ? undefined : single(value);
+  }
+
+  /** What its unknown keys hold, if it may have any. */
+  get rest(): Value | undefined {
+    return this.get(REST);
+  }
+
+  /** The key that a cell stands for. */
+  keyAt(cell: string): Value {
+    const key = this.keys?.get(cell);
+    return key === undefined ? cell : key;
+  }
+
+  /** A shallow copy. */
+  copy(): Dict {
+    const { keys, shuffled, factory } = this;
+    return Object.assign(new Dict(this.cells), { keys: keys && new Map(keys), shuffled, factory });
+  }
+}
+
+/** The arguments of a call. */
+export interface Args {
+  positional: Value[];
+  keywords: Dict;
+}
+
+/** Arguments without keywords. */
+export function positional(...values: Value[]): Args {
+  return { positional: values, keywords: new Dict() };
+}
+
+/** One argument, by keyword or else by position. */
+export function argument(args: Args, index: number, name = ""): Value | undefined {
+  const named = args.keywords.get(name);
+  if (named !== undefined) return named;
+  const spread = args.positional.slice(0, index + 1).find(isMany);
+  return spread ? single(spread) : args.positional[index];
+}
+
+/** The code of a `def` or a `lambda`. */
+export interface Code {
+  parameters: Arguments;
+  body: StmtNode[] | ExprNode;
+  site: Site;
+}
+
+/** A function written in the export. */
+export class Func extends Obj {
+  readonly attributes: Dict;
+  /** The class whose body defines it. */
+  owner?: Class;
+  /** How it binds when it is looked up on an object. */
+  binding: "method" | "staticmethod" | "classmethod" | "property" = "method";
+
+  constructor(
+    name: string,
+    readonly code: Code,
+    readonly defaults: ReadonlyMap<string, Value>,
+    readonly closure: Scope,
+  ) {
+    super();
+    this.attributes = new Dict([["__name__", name]]);
+  }
+}
+
+/** A class written in the export. */
+export class Class extends Obj {
+  /** Itself and its ancestors, in the order in which attributes are looked up. */
+  lineage: (Class | Unknown)[] = [this];
+  /** The names that its body annotates. */
+  fields: string[] = [];
+  /** Whether its constructor is made from its fields. */
+  record?: "dataclass" | "tuple";
+  /** The members of an enum. */
+  members?: Instance[];
+
+  constructor(readonly name: string, readonly attributes: Dict) {
+    super();
+  }
+}
+
+/** An object of a class written in the export. */
+export class Instance extends Obj {
+  readonly attributes = new Dict();
+  /** The part that a modelled base class gives it. */
+  native?: Native;
+
+  constructor(readonly type: Class) {
+    super();
+  }
+}
+
+/** A generator, whose code runs when its items are first asked for. */
+export class Lazy extends Obj {
+  /** The items not yet taken. */
+  rest?: List;
+
+  constructor(readonly produce: () => List) {
+    super();
+  }
+}
+
+/** An object of a library that is modelled here. A method that gives `undefined` does not apply. */
+export abstract class Native extends Obj {
+  /** The names of its class and of those it inherits from. */
+  readonly types: readonly string[] = [];
+  /** The values that it refers to. */
+  holds?(): readonly Value[];
+  attribute?(m: Machine, name: string): Value | undefined;
+  setAttribute?(m: Machine, name: string, value: Value): void;
+  call?(m: Machine, args: Args): Value;
+  item?(m: Machine, key: Value): Value | undefined;
+  items?(m: Machine): List;
+  operate?(m: Machine, operator: string, other: Value, reflected: boolean): Value | undefined;
+  text?(): Template;
+  enter?(m: Machine): Value;
+  exit?(m: Machine): void;
+}
+
+/** A modelled function. It gives `undefined` for arguments whose result it cannot tell. */
+export type Model = (m: Machine, args: Args) => Value | undefined;
+
+/** A function that is modelled here, with the values that it is bound to. */
+export class Builtin extends Native {
+  constructor(readonly model: Model, readonly bound: readonly Value[] = []) {
+    super();
+  }
+
+  override holds(): readonly Value[] {
+    return this.bound;
+  }
+
+  override call(m: Machine, args: Args): Value {
+    const result = this.model(m, args);
+    return result === undefined ? derive([...this.bound, ...valuesOf(args)]) : result;
+  }
+}
+
+/** Every value that a call passes. */
+export function valuesOf({ positional, keywords }: Args): Value[] {
+  return [...positional, ...keywords.cells.values()];
+}
+
+/** The modelled part of an object whose class extends a modelled one; any other value as it is. */
+export function unwrap<Other>(value: Value | Other): Value | Other {
+  return value instanceof Instance ? value.native ?? value : value;
+}
+
+/** The last part of a dotted name. */
+export function lastName(path: string): string {
+  return path.slice(path.lastIndexOf(".") + 1);
+}
