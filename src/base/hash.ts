@@ -1,31 +1,72 @@
 import { createHash } from "node:crypto";
-import canonicalize from "canonicalize";
 
-/** SHA-256, in hex, over a value's canonical JSON (RFC 8785). */
+/**
+ * SHA-256, in hex, over a value's canonical JSON (RFC 8785).
+ *
+ * A library would take a third of all of discover's time, as it sorts every object's keys anew and
+ * makes the whole text one string. The tests hold this to a library's answer.
+ */
 export function hashJson(value: unknown): string {
   const hash = createHash("sha256");
-  for (const chunk of canonicalChunks(value, 2)) hash.update(chunk);
-  return hash.digest("hex");
+  const shapes: Shape = { next: new Map() };
+  let text = "";
+  const write = (json: unknown): void => {
+    if (typeof json === "string") {
+      text += NEEDS_ESCAPE.test(json) ? JSON.stringify(json) : `"${json}"`;
+    } else if (typeof json !== "object" || json === null) text += JSON.stringify(json ?? null);
+    else if (Array.isArray(json)) {
+      text += "[";
+      for (let index = 0; index < json.length; index++) {
+        if (index > 0) text += ",";
+        write(json[index]);
+      }
+      text += "]";
+    } else {
+      const values = Object.values(json);
+      let isFirst = true;
+      for (const { position, opening, following } of membersOf(Object.keys(json), shapes)) {
+        if (values[position] === undefined) continue;
+        text += isFirst ? opening : following;
+        isFirst = false;
+        write(values[position]);
+      }
+      text += isFirst ? "{}" : "}";
+    }
+    if (text.length < BATCH_LENGTH) return;
+    hash.update(text);
+    text = "";
+  };
+  write(value);
+  return hash.update(text).digest("hex");
 }
 
-// A document can outgrow the longest string, so its outer levels are written piece by piece.
-function* canonicalChunks(value: unknown, levels: number): Generator<string> {
-  if (levels === 0 || typeof value !== "object" || value === null) {
-    yield canonicalize(value) ?? "null";
-  } else if (Array.isArray(value)) {
-    yield "[";
-    for (const [index, item] of value.entries()) {
-      if (index > 0) yield ",";
-      yield* canonicalChunks(item, levels - 1);
-    }
-    yield "]";
-  } else {
-    const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-    yield "{";
-    for (const [index, [key, item]] of entries.sort(([a], [b]) => a < b ? -1 : 1).entries()) {
-      yield `${index > 0 ? "," : ""}${JSON.stringify(key)}:`;
-      yield* canonicalChunks(item, levels - 1);
-    }
-    yield "}";
+const BATCH_LENGTH = 2 ** 14;
+
+// deno-lint-ignore no-control-regex
+const NEEDS_ESCAPE = /["\\\x00-\x1f\ud800-\udfff]/;
+
+/** A key: where its object holds it, and how it is written first and after another. */
+interface Member {
+  position: number;
+  opening: string;
+  following: string;
+}
+
+/** A node in a trie of key lists. Millions of objects share a few hundred lists. */
+interface Shape {
+  next: Map<string, Shape>;
+  members?: Member[];
+}
+
+function membersOf(keys: readonly string[], shape: Shape): Member[] {
+  for (const key of keys) {
+    let next = shape.next.get(key);
+    if (!next) shape.next.set(key, next = { next: new Map(), members: undefined });
+    shape = next;
   }
+  return shape.members ??= keys.keys().toArray().sort((a, b) => keys[a] < keys[b] ? -1 : 1)
+    .map((position) => {
+      const name = `${JSON.stringify(keys[position])}:`;
+      return { position, opening: `{${name}`, following: `,${name}` };
+    });
 }

@@ -22,7 +22,7 @@ const json = z.unknown() as z.ZodType<Json>;
 export const sha256Schema: z.ZodType<string> = text.regex(/^[0-9a-f]{64}$/);
 
 // Zod drops the key `__proto__`, which is a legal name, so it passes through under a longer one.
-function byName<Value>(value: z.ZodType<Value>): z.ZodType<Record<string, Value>> {
+function withAnyKey<Value>(schema: z.ZodType<Value>): z.ZodType<Value> {
   const rename = <Given>(map: Given, change: (key: string) => string): Given => {
     const affected = (key: string): boolean => key.endsWith("__proto__");
     if (!isObject(map) || !Object.keys(map).some(affected)) return map;
@@ -30,9 +30,12 @@ function byName<Value>(value: z.ZodType<Value>): z.ZodType<Record<string, Value>
       Object.entries(map).map(([key, item]) => [affected(key) ? change(key) : key, item]),
     ) as Given;
   };
-  return z.preprocess((map) => rename(map, (key) => `_${key}`), z.record(text, value))
+  return z.preprocess((map) => rename(map, (key) => `_${key}`), schema)
     .overwrite((map) => rename(map, (key) => key.slice(1)));
 }
+
+const byName = <Value>(value: z.ZodType<Value>) => withAnyKey(z.record(text, value));
+const openObject = <Shape extends z.ZodRawShape>(shape: Shape) => withAnyKey(z.looseObject(shape));
 
 const jsonObject: z.ZodType<JsonObject> = byName(json);
 
@@ -68,7 +71,7 @@ const assets: z.ZodType<DataAsset[]> = z.array(
     signature: text,
     identity: text.nullable(),
     asset_type: text.optional(),
-    properties: z.looseObject({
+    properties: z.strictObject({
       via: text,
       dataset: text.optional(),
       connection: text.optional(),
@@ -99,7 +102,7 @@ const schedule: z.ZodType<ScheduleSpec> = z.strictObject({
   kind: text,
   expression: json.optional(),
   timezone: text.optional(),
-  extensions: z.looseObject({
+  extensions: openObject({
     name: text.optional(),
     state: text.optional(),
     bindings: jsonObject.optional(),
@@ -143,7 +146,7 @@ const nodeFields = {
   policy: policy.optional(),
   data_reads: assets,
   data_writes: assets,
-  properties: z.looseObject({
+  properties: openObject({
     strategy: z.enum(["deterministic", "agentic", "unsupported"]).optional(),
     invokes_workflow: text.optional(),
     invokes_wait: z.boolean().optional().catch(undefined),
@@ -223,7 +226,7 @@ export const sourceGraphSchema: z.ZodType<SourceGraph> = z.strictObject({
       source_type_hint: text.optional(),
     })),
   }).optional(),
-  properties: z.looseObject({
+  properties: openObject({
     inventory_visible: z.boolean().optional(),
     file: text.optional(),
     folder: text.optional(),

@@ -1,0 +1,137 @@
+import assert from "node:assert/strict";
+import { describeAsset } from "../../src/asset/asset.ts";
+import { render } from "../../src/asset/template.ts";
+import { flowValue } from "../../src/sources/adf/dataflow/value.ts";
+import { discoverPipeline, expression, LAKE, ref, SQL } from "../support/factory.ts";
+
+const dataset = {
+  table: {
+    type: "AzureSqlTable",
+    linkedServiceName: ref("sql"),
+    typeProperties: { schema: "dbo", table: "@dataset().t" },
+  },
+  files: {
+    type: "Parquet",
+    linkedServiceName: ref("lake"),
+    typeProperties: { location: { fileSystem: "data", folderPath: "x", fileName: "f" } },
+  },
+};
+const onTable = (name, t = name) => ({ name, dataset: ref("table", { t }) });
+const onFiles = (name) => ({ name, dataset: ref("files") });
+const flow = (typeProperties) => ({ type: "MappingDataFlow", typeProperties });
+const short = (asset) => describeAsset(asset).replace(/^.*windows\.net\/(sales\/)?/, "");
+
+function run(dataflow, passed = {}) {
+  const activity = {
+    name: "F",
+    type: "ExecuteDataFlow",
+    typeProperties: { dataflow: { referenceName: "f", ...passed } },
+  };
+  const node =
+    discoverPipeline([activity], { dataflow, dataset, linkedService: { lake: LAKE, sql: SQL } })
+      .nodes.F;
+  const feeds = node.data_writes.map((asset) =>
+    [short(asset), ...asset.properties.fed_by ?? ["?"]].join(" < ")
+  );
+  return { node, reads: node.data_reads.map(short), writes: node.data_writes.map(short), feeds };
+}
+
+Deno.test("a sink is fed only by the sources above it, through splits and cached lookups", () => {
+  const { feeds } = run({
+    f: flow({
+      sources: ["a", "b", "c"].map((name) => onTable(name)),
+      sinks: [onTable("x"), onTable("y"), { name: "memo" }],
+      scriptLines: [
+        "source(output({it's} as string)) ~> a",
+        "source() ~> b source() ~> c",
+        "c sink(store: 'cache') ~> memo",
+        "a split(n > 1 /* isn't ~> b */, disjoint: false) ~> parts@(big, small)",
+        "parts@big, b join(a@n == b@n, note: 'c#lookup ~> z')~> both",
+        "both sink() ~> x",
+        "parts@small derive(v = memo#lookup(n).v) ~> found",
+        "found sink() ~> y",
+      ],
+    }),
+  });
+  assert.deepEqual(feeds, ["dbo.x < a < b", "dbo.y < a < c"]);
+});
+
+Deno.test("the activity binds datasets by stream, and flow parameters over their defaults", () => {
+  const f = flow({
+    sources: [onTable("a"), { name: "b", linkedService: ref("sql") }],
+    sinks: [{ name: "out", linkedService: ref("lake") }],
+    script: `parameters{ t as string ('no'), zone as string ("gold}"), day as string }
+      source() ~> a source(format: 'table', schemaName: 'dbo', tableName: ($t + '_v2')) ~> b
+      b sink(format: 'delta', fileSystem: 'data', folderPath: (concat($zone, '/', $day))) ~> out`,
+  });
+  const { reads, writes } = run({ f }, {
+    datasetParameters: { a: { t: "Bound" } },
+    parameters: { t: "'Orders'", day: expression("'d=@{pipeline().parameters.day}'") },
+  });
+  assert.deepEqual([reads, writes], [["dbo.bound", "dbo.orders_v2"], ["gold}/d=<P>"]]);
+});
+
+for (
+  const [options, expected] of [
+    ["", ["x"]],
+    ["partitionFileNames:['a.csv', 'b.csv'], partitionBy('hash', 2)", ["x/a.csv", "x/b.csv"]],
+    ["filePattern:'part[n].csv'", ["x/part<P>.csv"]],
+    ["rowUrlColumn:'path'", ["<P>"]],
+  ]
+) {
+  Deno.test(`a file sink with (${options}) writes ${expected}`, () => {
+    assert.deepEqual(
+      run({ f: flow({ sinks: [onFiles("s")], script: `a sink(${options}) ~> s` }) }).writes,
+      expected,
+    );
+  });
+}
+
+Deno.test("a source's wildcards start at the container, and moving its files is a write", () => {
+  const script = "source(wildcardPaths:['in/**/*.csv', 'more'], moveFiles: ['in', 'done']) ~> s";
+  const { node, reads, feeds } = run({ f: flow({ sources: [onFiles("s")], script }) });
+  assert.deepEqual([reads, feeds], [["in/**/*.csv", "more"], ["done < s"]]);
+  assert.deepEqual(node.data_reads.map(({ identity }) => identity), [null, null]);
+});
+
+Deno.test("a flowlet's own sources and sinks join the flow around it", () => {
+  const { reads, feeds } = run({
+    f: flow({
+      sources: [onTable("a")],
+      sinks: [onTable("x")],
+      transformations: [{ name: "let", flowlet: ref("clean") }],
+      script: "source() ~> a a compose(composition: 'clean') ~> let@(done) let@done sink() ~> x",
+    }),
+    clean: flow({
+      sources: [onTable("codes")],
+      sinks: [onTable("rejects")],
+      script:
+        "input() ~> rows source() ~> codes rows sink() ~> rejects rows, codes lookup() ~> l l output() ~> done",
+    }),
+  });
+  assert.deepEqual(reads, ["dbo.a", "dbo.codes"]);
+  assert.deepEqual(feeds, ["dbo.x < a < let.codes", "dbo.rejects < a"]);
+});
+
+Deno.test("a flow that is missing, or composes itself, is unknown with a reason", () => {
+  const reasons = ({ node }) => node.data_reads.map(({ properties }) => properties.reason);
+  assert.deepEqual(reasons(run({})), ["missing_definition"]);
+  assert.deepEqual(
+    reasons(run({ f: flow({ transformations: [{ name: "me", flowlet: ref("f") }] }) })),
+    ["unread_expression"],
+  );
+});
+
+for (
+  const [source, expected] of [
+    [String.raw`'it\'s' + "/{$t}/{year(now)}"`, "it's/T/<P>"],
+    ["(toString(currentDate(), 'yyyy/MM') + '/a')", "<P>/a"],
+    ["(iif($t == 'a', 'b', 'c'))", "<P>"],
+    ["('a' + 'b' == 'c')", "<P>"],
+    ["$missing", "<P>"],
+  ]
+) {
+  Deno.test(`the flow expression ${source} is ${expected}`, () => {
+    assert.equal(render(flowValue(source, new Map([["t", ["T"]]]))), expected);
+  });
+}

@@ -1,0 +1,43 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { listSource } from "../../src/disk/source.ts";
+import { graphDocument } from "../../src/graph/document.ts";
+import { walk } from "../../src/graph/walk.ts";
+import { projectInventory } from "../../src/inventory/project.ts";
+import { discoverAdf } from "../../src/sources/adf/discover.ts";
+import { SHARED, sharedTest } from "../support/run.ts";
+
+const discover = (name) => discoverAdf(listSource(join(SHARED, "factories", name)));
+
+sharedTest("every public factory gives its true pipeline and activity counts", () => {
+  const [, ...rows] = readFileSync(join(SHARED, "factories/SOURCES.tsv"), "utf8").trim().split(
+    "\n",
+  );
+  assert.ok(rows.length > 100);
+  for (const [name, ...columns] of rows.map((row) => row.split("\t"))) {
+    const { graphs, files } = discover(name);
+    const { summary } = projectInventory(graphDocument("adf", graphs), name);
+    assert.deepEqual(
+      [summary.pipeline_count, summary.activity_count],
+      columns.slice(-2).map(Number),
+      name,
+    );
+    assert.deepEqual(files.filter(({ status }) => status === "failed"), [], name);
+  }
+});
+
+sharedTest(
+  "a Git and an ARM export of one factory give the same activities, dependencies and edges",
+  () => {
+    const outline = (name) =>
+      discover(name).graphs.map(({ name, tasks, lineage }) => ({
+        name,
+        tasks: walk(tasks).map(({ node }) => [node.task_key, node.native_type, node.dependencies]),
+        lineage,
+      }));
+    for (const name of ["procfwk", "procfwk-syn", "sfa-das"]) {
+      assert.deepEqual(outline(`${name}-arm`), outline(name), name);
+    }
+  },
+);
