@@ -1,18 +1,26 @@
 import type { Command } from "commander";
 import { jsonChunks } from "../base/large_json.ts";
 import { count } from "../base/names.ts";
+import type { ReportOptions } from "../commands/report.ts";
 import { examples, jsonOption, outputDirOption } from "./options.ts";
 import { printLines, write } from "./terminal.ts";
 
-/** Adds `report`. */
+/** Adds `report`, after `waves`, whose options for the plan it shares. */
 export function addReportCommand(program: Command): void {
-  program.command("report")
+  const command = program.command("report")
     .description("write one offline HTML page to explore and hand over")
     .addOption(outputDirOption())
     .option("--out <file>", "where to write it (default: report.html in the output folder)")
-    .addOption(jsonOption())
-    .addHelpText("after", examples("report", "report --out handover/estate.html"))
-    .action(async (options: { outputDir: string; out?: string; json?: boolean }) => {
+    .addOption(jsonOption());
+  // Someone who has tuned a plan hands over that plan.
+  for (const option of program.commands.find((other) => other.name() === "waves")?.options ?? []) {
+    if (option.long === "--max-unit" || option.long === "--ignore") command.addOption(option);
+  }
+  command.addHelpText(
+    "after",
+    examples("report", "report --out handover/estate.html", "report --ignore 'etl.log_*'"),
+  )
+    .action(async (options: ReportOptions & { json?: boolean }) => {
       const result = (await import("../commands/report.ts")).report(options);
       if (options.json) return write(jsonChunks(result));
       const { path, pipelines, enriched } = result;

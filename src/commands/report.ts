@@ -8,6 +8,14 @@ import { REPORT_START, reportHtml } from "../report/html.ts";
 import { loadDiscovery } from "./load.ts";
 import { checkOutPath, writeOutFile } from "./out_file.ts";
 
+/** What to report on, and where. */
+export interface ReportOptions extends WaveOptions {
+  /** The folder that discover wrote. */
+  outputDir: string;
+  /** The file to write; `report.html` in that folder unless given. */
+  out?: string;
+}
+
 /** What was written. */
 export interface ReportResult {
   /** The file. */
@@ -19,7 +27,7 @@ export interface ReportResult {
 }
 
 /** Writes the report, over nothing but an earlier one. Throws `Refusal`. */
-export function report(options: WaveOptions & { outputDir: string; out?: string }): ReportResult {
+export function report(options: ReportOptions): ReportResult {
   const { outputDir, maxUnit, ignore, out: path = join(outputDir, "report.html") } = options;
   const { document, report: survey, insights } = loadDiscovery(outputDir);
   checkOutPath(path, { outputDir });

@@ -24,8 +24,10 @@ export function Canvas({ label, size, anchor, legend, tools, children }: Props):
   const [room, setRoom] = useState<Size>();
   const [chosen, setChosen] = useState<number>();
   const [width, height] = [size.width + 2 * MARGIN, size.height + 2 * MARGIN];
-  const fit = room ? Math.min(1, (room.width - 2) / width, (room.height - 2) / height) : 1;
-  const zoom = chosen ?? Math.max(fit, LEGIBLE);
+  const across = room ? Math.min(1, (room.width - 2) / width) : 1;
+  const fit = room ? Math.min(across, (room.height - 2) / height) : 1;
+  // One that must scroll anyway is not shrunk for its height.
+  const zoom = chosen ?? (fit >= LEGIBLE ? fit : Math.min(0.9, Math.max(LEGIBLE, across)));
 
   useLayoutEffect(() => {
     const element = port.current as HTMLElement;
@@ -55,7 +57,8 @@ export function Canvas({ label, size, anchor, legend, tools, children }: Props):
   useLayoutEffect(() => middle.current && lookAt(middle.current), [chosen]);
   useLayoutEffect(() => {
     if (anchor && !holds(seen(), anchor)) lookAt(centre(anchor));
-  }, [anchor, room]);
+  }, [anchor]);
+  useLayoutEffect(() => anchor && lookAt(centre(anchor)), [room?.width, room?.height]);
 
   return (
     <figure class="canvas" style={{ "--natural": `${height + 4}px` }}>
@@ -86,6 +89,7 @@ export function Canvas({ label, size, anchor, legend, tools, children }: Props):
       <figcaption>
         <span class="legend">{legend}</span>
         <span class="buttons">
+          {zoom > fit && <small>Scroll or drag for the rest</small>}
           {tools}
           <button type="button" aria-label="Zoom out" onClick={() => zoomTo(zoom / 1.25)}>−</button>
           <button type="button" aria-label="Zoom in" onClick={() => zoomTo(zoom * 1.25)}>+</button>
@@ -150,13 +154,24 @@ export function at({ x, y, width, height }: Point & Partial<Size>): CSSPropertie
   return { left: x, top: y, width, height };
 }
 
-const CARD = { width: 200, padding: 33, frame: 31, line: 16, lines: 4 };
+const CARD = { widths: [200, 250], padding: 33, frame: 31, line: 16, lines: 4 };
 const ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
 ruler.font = `600 12.5px ${getComputedStyle(document.body).fontFamily}`;
 
-/** The size of a card that shows a name, wrapped as the browser will wrap it, over one small line. */
-export function cardSize(name: string): Size {
-  const room = CARD.width - CARD.padding;
+/** Sizes the cards of one diagram. They share the least width at which most names take one line. */
+export function cardSizer(names: readonly string[]): (name: string) => Size {
+  const fits = (width: number): boolean =>
+    names.filter((name) => linesOf(name, width) > 1).length <= names.length / 5;
+  const width = CARD.widths.find(fits) ?? Math.max(...CARD.widths);
+  return (name) => ({
+    width,
+    height: CARD.frame + CARD.line * Math.min(linesOf(name, width), CARD.lines),
+  });
+}
+
+/** How many lines the browser will wrap a name over. */
+function linesOf(name: string, cardWidth: number): number {
+  const room = cardWidth - CARD.padding;
   let [lines, used] = [1, 0];
   for (const piece of pieces(name)) {
     const { width } = ruler.measureText(piece);
@@ -164,7 +179,7 @@ export function cardSize(name: string): Size {
     lines += Math.floor((used + width) / room);
     used = (used + width) % room;
   }
-  return { width: CARD.width, height: CARD.frame + CARD.line * Math.min(lines, CARD.lines) };
+  return lines;
 }
 
 /** The text of a card. */

@@ -39,16 +39,24 @@ export interface Placed extends Size {
   routes: Route[];
 }
 
-/** Lays boxes out in layers that are `gap` apart. No arrow may lead from a box to itself. */
+const AXES = { right: ["x", "width", "y"], down: ["y", "height", "x"] } as const;
+
+/** Lays boxes out in layers at least `gap` apart. No arrow may lead from a box to itself. */
 export function layered(sizes: Size[], arrows: Arrow[], flow: Flow, gap: number): Placed {
   if (sizes.length === 1) return { ...sizes[0], boxes: [{ ...sizes[0], x: 0, y: 0 }], routes: [] };
   const graph = new Graph({ multigraph: true });
   const rankdir = flow === "right" ? "LR" : "TB";
-  graph.setGraph({ rankdir, ranksep: gap, nodesep: 14, edgesep: 8, ranker: "network-simplex" });
+  // A wide fan needs room to spread, or its arrows run together.
+  const fans = (["from", "to"] as const).flatMap((
+    end,
+  ) => [...Map.groupBy(arrows, (arrow) => arrow[end]).values()]);
+  const spread = Math.min(80, 3 * Math.max(...fans.map(({ length }) => length - 1)));
+  graph.setGraph({ rankdir, ranksep: gap + spread, nodesep: 14, edgesep: 8 });
   sizes.forEach(({ width, height }, at) => graph.setNode(`${at}`, { width, height }));
-  arrows.forEach(({ from, to, label }, at) =>
-    graph.setEdge(`${from}`, `${to}`, { ...label, labelpos: "c" }, `${at}`)
-  );
+  // Of arrows that tie, dagre puts the last first.
+  for (const [at, { from, to, label }] of [...arrows.entries()].reverse()) {
+    graph.setEdge(`${from}`, `${to}`, { ...label, labelpos: "c" }, `${at}`);
+  }
   layout(graph);
   const { width = 0, height = 0 } = graph.graph();
   return {
@@ -58,24 +66,31 @@ export function layered(sizes: Size[], arrows: Arrow[], flow: Flow, gap: number)
       const { x, y } = graph.node(`${at}`);
       return { x: x - width / 2, y: y - height / 2, width, height };
     }),
-    routes: arrows.map(({ from, to }, at) => {
+    routes: arrows.map(({ from, to, label }, at) => {
       const { points, x, y } = graph.edge(`${from}`, `${to}`, `${at}`);
       const via: Point[] = points.slice(1, -1);
-      return { via, label: x === undefined ? via[0] : { x, y } };
+      if (!label) return { via, label: via[0] };
+      // An arrow runs straight through its label, so that its bend does not cross the others.
+      const [along, length] = AXES[flow];
+      const half = Math.sign(points.at(-1)[along] - points[0][along]) * label[length] / 2;
+      const through = (point: Point): Point[] =>
+        point.x === x && point.y === y
+          ? [-half, half].map((step) => ({ ...point, [along]: point[along] + step }))
+          : [point];
+      return { via: via.flatMap(through), label: { x, y } };
     }),
   };
 }
 
 /** The SVG path of an arrow that leaves one box, passes some points and enters another. */
 export function curve(from: Rect, via: readonly Point[], to: Rect, flow: Flow): string {
-  const [along, across] = flow === "right" ? ["x", "y"] as const : ["y", "x"] as const;
-  const length = flow === "right" ? "width" : "height";
+  const [along, length, across] = AXES[flow];
   const sign = centre(to)[along] >= centre(from)[along] ? 1 : -1;
   // An arrow that runs backwards keeps to one side, so that it never hides one that runs forwards.
   const port = (box: Rect, side: number): Point => {
     const point = centre(box);
     point[along] += side * box[length] / 2;
-    point[across] += sign < 0 ? 12 : 0;
+    point[across] += sign < 0 ? 10 : 0;
     return point;
   };
   const points = [port(from, sign), ...via, port(to, -sign)];

@@ -94,7 +94,7 @@ export function Overview(): VNode {
           </div>
         </div>
         <p class="note">
-          Made by plumbline from the export alone. Source graphs{" "}
+          Made by plumbline, from the source graphs{" "}
           <code>{source_graphs_sha256.slice(0, 12)}</code>.
         </p>
       </div>

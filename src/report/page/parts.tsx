@@ -1,7 +1,7 @@
 // The small pieces that every view is built from.
 
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { grouped } from "../../base/names.ts";
 import type { End } from "../../estate/model.ts";
 import { useAtlas } from "./atlas.ts";
@@ -42,8 +42,22 @@ export function Section(
 }
 
 /** A short label. `tone` is a class that colours it. */
-export function Tag({ tone = "", children }: Parent & { tone?: string }): VNode {
-  return <span class={`tag ${tone}`}>{children}</span>;
+export function Tag(
+  { tone = "", title, children }: Parent & { tone?: string; title?: string },
+): VNode {
+  return <span class={`tag ${tone}`} title={title}>{children}</span>;
+}
+
+/** What closes a panel, by a click or by Escape. */
+export function Close({ to }: { to: string }): VNode {
+  useLayoutEffect(() => {
+    const close = ({ key, target }: KeyboardEvent): void => {
+      if (key === "Escape" && !(target instanceof HTMLInputElement)) location.assign(to);
+    };
+    addEventListener("keydown", close);
+    return () => removeEventListener("keydown", close);
+  }, [to]);
+  return <a class="close" href={to} aria-label="Close">×</a>;
 }
 
 /** A name that breaks between its words. */
@@ -91,24 +105,14 @@ export function EndLink({ end }: { end: End }): VNode {
   return (
     <span>
       <PipelineLink name={name} />
+      {(task ?? trigger) !== undefined && " › "}
       {task !== undefined && (
-        <>
-          ›{" "}
-          <a class="quiet" href={href("pipeline", { name, task })}>
-            <Name of={task} />
-          </a>
-        </>
+        <a class="quiet" href={href("pipeline", { name, task })}>
+          <Name of={task} />
+        </a>
       )}
-      {trigger !== undefined && (
-        <>
-          › trigger <Name of={trigger} />
-        </>
-      )}
-      {stopped && (
-        <>
-          <Tag tone="warn">stopped</Tag>
-        </>
-      )}
+      {trigger !== undefined && <Name of={`trigger ${trigger}`} />}{" "}
+      {stopped && <Tag tone="warn">stopped</Tag>}
     </span>
   );
 }

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { count } from "../../base/names.ts";
+import { count, grouped } from "../../base/names.ts";
 import type { TriggerSummary } from "../../estate/describe.ts";
 import type { MotifAnnotation } from "../../graph/model.ts";
 import type { ReportPipeline } from "../model.ts";
@@ -9,11 +9,11 @@ import { Authored, Claim, Insight } from "./insights.tsx";
 import { KindTag, lineageHref } from "./lineage/look.tsx";
 import { edgesOf, type Node, pipelineId, pipelinesBeside } from "./lineage/network.ts";
 import { AssetName, EndLink, Name, NotFound, PipelineLink, Section, Some, Tag } from "./parts.tsx";
-import { here, param } from "./route.ts";
+import { param, route } from "./route.ts";
 import { TaskDetail, TaskList } from "./tasks/detail.tsx";
 import { TaskDiagram } from "./tasks/diagram.tsx";
 import { entriesOf } from "./tasks/window.ts";
-import { Uses } from "./uses.tsx";
+import { MarkLink, Uses } from "./uses.tsx";
 import { WaveLink } from "./waves.tsx";
 import { spaced, whenText } from "./words.ts";
 
@@ -34,7 +34,7 @@ export function Pipeline(): VNode {
 function Page({ pipeline, node }: { pipeline: ReportPipeline; node: Node }): VNode {
   const { name, description, profile, folder, file, tags, motifs, parameters } = pipeline;
   const entries = useMemo(() => entriesOf(pipeline.tasks), [pipeline]);
-  const [task, motif] = [param("task"), motifs[Number(param("motif"))]];
+  const task = param("task");
   const selected = task === undefined ? undefined : entries.get(task);
   return (
     <>
@@ -45,7 +45,8 @@ function Page({ pipeline, node }: { pipeline: ReportPipeline; node: Node }): VNo
         </h1>
         <p class="meta">
           <span>
-            <Tag tone={`size ${profile.size}`}>{profile.size}</Tag> score {profile.complexity_score}
+            <Tag tone={`size ${profile.size}`}>{profile.size}</Tag> score{" "}
+            {grouped(profile.complexity_score)}
           </span>
           <span>{count(profile.activities, "task")}</span>
           <span>
@@ -69,7 +70,11 @@ function Page({ pipeline, node }: { pipeline: ReportPipeline; node: Node }): VNo
       <div class="beside">
         <div class="stack">
           {entries.size > 0 && (
-            <TaskDiagram entries={entries} selected={selected} marked={motif?.member_task_keys} />
+            <TaskDiagram
+              entries={entries}
+              selected={selected}
+              marked={route().params.getAll("mark")}
+            />
           )}
           <PipelineInsights name={name} />
           <Section title="Tasks" note={entries.size === 0 && "This pipeline has no tasks."}>
@@ -104,12 +109,7 @@ function Page({ pipeline, node }: { pipeline: ReportPipeline; node: Node }): VNo
           {motifs.length > 0 && (
             <Section title="Motifs" total={motifs.length}>
               <Some of={motifs} first={4}>
-                {(one) => (
-                  <Motif
-                    motif={one}
-                    to={here({ motif: one === motif ? undefined : `${motifs.indexOf(one)}` })}
-                  />
-                )}
+                {(motif) => <Motif motif={motif} />}
               </Some>
             </Section>
           )}
@@ -154,18 +154,16 @@ function Trigger({ trigger }: { trigger: TriggerSummary }): VNode {
   );
 }
 
-function Motif({ motif, to }: { motif: MotifAnnotation; to: string }): VNode {
-  const { motif_id, display_name, member_task_keys, databricks_replacement, notes } = motif;
+function Motif({ motif }: { motif: MotifAnnotation }): VNode {
+  const { motif_id, display_name, member_task_keys, databricks_replacement: replacement, notes } =
+    motif;
   return (
     <>
-      <a href={to} title="Mark its tasks in the diagram" onClick={() => scrollTo(0, 0)}>
-        {display_name ?? spaced(motif_id)}
-      </a>
+      <span class="row">
+        {display_name ?? spaced(motif_id)} <MarkLink tasks={member_task_keys} />
+      </span>
       <details>
-        <summary>
-          {count(member_task_keys.length, "task")}
-          {databricks_replacement && `, usually replaced by ${spaced(databricks_replacement)}`}
-        </summary>
+        <summary>{replacement ? `on Databricks: ${spaced(replacement)}` : "evidence"}</summary>
         {notes.map((note, at) => <small key={at}>{note}</small>)}
       </details>
     </>

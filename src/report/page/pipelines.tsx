@@ -61,7 +61,7 @@ function columnsOf({ callersOf, placeOf }: Atlas): Column<ReportPipeline>[] {
   return [
     {
       title: "Pipeline",
-      width: 29,
+      width: 28,
       value: ({ name, folder = "", tags }) => [name, folder, ...tags].join("\n"),
       cell: ({ name, folder }) => (
         <>
@@ -75,7 +75,7 @@ function columnsOf({ callersOf, placeOf }: Atlas): Column<ReportPipeline>[] {
     },
     {
       title: "Score",
-      width: 8,
+      width: 7,
       value: ({ profile }) => profile.complexity_score,
       cell: ({ profile: { size, complexity_score } }) => (
         <>
@@ -83,7 +83,7 @@ function columnsOf({ callersOf, placeOf }: Atlas): Column<ReportPipeline>[] {
         </>
       ),
     },
-    { title: "Tasks", width: 6, value: ({ profile }) => profile.activities },
+    { title: "Tasks", width: 5, value: ({ profile }) => profile.activities },
     {
       title: "By rule",
       width: 11,
@@ -96,15 +96,15 @@ function columnsOf({ callersOf, placeOf }: Atlas): Column<ReportPipeline>[] {
           </span>
         ),
     },
-    { title: "Reads", width: 6, value: ({ reads }) => reads.length },
-    { title: "Writes", width: 6, value: ({ writes }) => writes.length },
+    { title: "Reads", width: 5, value: ({ reads }) => reads.length },
+    { title: "Writes", width: 5, value: ({ writes }) => writes.length },
     {
       title: "Wave",
       width: 6,
       value: ({ name }) => placeOf.get(name)?.wave ?? 0,
       cell: ({ name }) => <WaveLink pipeline={name} />,
     },
-    { title: "Started by", width: 13, value: startedBy },
+    { title: "Started by", width: 14, value: startedBy },
     { title: "Motifs", value: motifs },
   ];
 }

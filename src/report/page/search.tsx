@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { grouped } from "../../base/names.ts";
 import { useAtlas } from "./atlas.ts";
 import { lineageHref, nodeKind } from "./lineage/look.tsx";
@@ -19,7 +19,7 @@ export function Search(): VNode {
   const [active, setActive] = useState(0);
   const found = useMemo(() => query.trim() ? nodesLike(query, network().listed) : [], [query]);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     addEventListener("keydown", (event) => {
       if (event.key !== "/" || event.target instanceof HTMLInputElement) return;
       event.preventDefault();

@@ -1,11 +1,13 @@
 import type { VNode } from "preact";
 import { explainReason } from "../../asset/reason.ts";
+import { count } from "../../base/names.ts";
 import type { AssetUse } from "../../estate/describe.ts";
 import { useAtlas } from "./atlas.ts";
 import { lineageHref } from "./lineage/look.tsx";
 import { assetNode, pipelineId } from "./lineage/network.ts";
-import { AssetName, Name, Some, Tag } from "./parts.tsx";
+import { Name, Some, Tag } from "./parts.tsx";
 import { here } from "./route.ts";
+import { splitAsset } from "./words.ts";
 
 interface Props {
   pipeline: string;
@@ -17,32 +19,52 @@ interface Props {
 export function Uses({ pipeline, access, uses }: Props): VNode {
   const user = useAtlas().network().nodes.get(pipelineId(pipeline));
   const role = access === "reads" ? "read" : "written";
+  // Each store or folder is named once, above what lies in it.
+  const rows = [...Map.groupBy(uses, ({ asset }) => splitAsset(asset).place)]
+    .flatMap(([place, same]) => same.map((use, at) => ({ ...use, place: at === 0 && place })));
   return (
-    <Some of={uses} first={5}>
-      {({ asset, proof, reason, tasks }) => {
-        const node = user && access !== "removes" ? assetNode(user, role, asset) : undefined;
-        return (
-          <>
-            <AssetName of={asset} to={node && lineageHref(node)} />
-            {proof !== "identity" && (
-              <small>
-                <Tag tone={proof}>{proof}</Tag> {explainReason(reason)}
-              </small>
-            )}
-            {tasks.length > 0 && (
-              <div class="by">
-                <Some of={tasks} first={1} inline>
-                  {(task) => (
-                    <a class="quiet" href={here({ task })}>
-                      <Name of={task} />
-                    </a>
-                  )}
-                </Some>
+    <div class="uses">
+      <Some of={rows}>
+        {({ asset, place, proof, reason, tasks }) => {
+          const node = user && access !== "removes" ? assetNode(user, role, asset) : undefined;
+          return (
+            <>
+              {place && (
+                <small class="place">
+                  <Name of={place} />
+                </small>
+              )}
+              <div class="use">
+                <a
+                  class={node ? undefined : "quiet"}
+                  href={node && lineageHref(node)}
+                  title={asset}
+                >
+                  <Name of={splitAsset(asset).leaf} />
+                </a>
+                {proof !== "identity" && (
+                  <Tag tone={proof} title={explainReason(reason)}>{proof}</Tag>
+                )}
+
+                {tasks.length > 0 && <MarkLink tasks={tasks} />}
               </div>
-            )}
-          </>
-        );
-      }}
-    </Some>
+              {proof === "unknown" && <small class="use">{explainReason(reason)}</small>}
+            </>
+          );
+        }}
+      </Some>
+    </div>
+  );
+}
+
+/** A count of tasks, which picks them out in the diagram. */
+export function MarkLink({ tasks }: { tasks: string[] }): VNode {
+  const to = tasks.length === 1
+    ? { task: tasks, mark: undefined }
+    : { task: undefined, mark: tasks };
+  return (
+    <a class="by" href={here(to)} title={tasks.join("\n")} onClick={() => scrollTo(0, 0)}>
+      {count(tasks.length, "task")}
+    </a>
   );
 }

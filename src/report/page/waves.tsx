@@ -20,12 +20,12 @@ import { href, param } from "./route.ts";
 import { type Column, Table } from "./table.tsx";
 import { splitAsset } from "./words.ts";
 
-const ROLES: Record<Unit["role"], string> = {
-  entry_point: "entry point",
-  sub_orchestrator: "sub-orchestrator",
-  common_callee: "called from several units",
-  cycle: "a cycle that cannot be split",
-  part: "part of a larger group",
+const ROLES: Record<Unit["role"], [before: string, after: string]> = {
+  entry_point: ["", ", an entry point"],
+  sub_orchestrator: ["", ", a sub-orchestrator"],
+  common_callee: ["", ", which several units call"],
+  cycle: ["A cycle in ", ""],
+  part: ["Part of ", ""],
 };
 
 const LINK_COLUMNS: Column<Link>[] = [
@@ -91,7 +91,7 @@ export function Waves(): VNode {
           <Section
             title="Shared helpers"
             total={shared.length}
-            note="Move these first, and keep both copies to the end."
+            note="Move these first, and keep the old copies to the end."
           >
             <PipelineLinks names={shared} first={20} />
           </Section>
@@ -205,40 +205,34 @@ function unitRange({ units }: Cycle): string {
 }
 
 function unitColumns(atlas: Atlas): Column<Unit>[] {
+  const order = new Map(
+    atlas.plan.waves.flatMap(({ units }) => units).map(({ id }, at) => [id, at]),
+  );
   const together = new Map(
     atlas.plan.waves.flatMap(({ cycles }) => cycles).filter(({ units }) => units.length > 1)
       .flatMap((cycle) => cycle.units.map((id) => [id, unitRange(cycle)])),
   );
   return [
     {
-      title: "Unit",
-      width: 5,
-      value: ({ id }) => id.split(".").reduce((sum, part) => sum * 1e6 + Number(part), 0),
-      cell: ({ id }) => <b>{id}</b>,
+      title: "Wave",
+      width: 4,
+      value: ({ id }) => parseInt(id),
+      cell: ({ id }) =>
+        id.endsWith(".1")
+          ? <b class="opens">{parseInt(id)}</b>
+          : <span class="note">{parseInt(id)}</span>,
     },
+    { title: "Unit", width: 5, value: ({ id }) => order.get(id) ?? 0, cell: ({ id }) => id },
     {
-      title: "Headed by",
-      width: 22,
-      value: ({ heads }) => heads.join("\n"),
-      cell: ({ heads, role }) => (
-        <>
-          <Some of={heads} first={1} inline>{(name) => <Name of={name} />}</Some>
-          <small>{ROLES[role]}</small>
-        </>
-      ),
+      title: "Pipelines",
+      value: ({ pipelines }) => pipelines.join("\n"),
+      cell: (unit) => <Members unit={unit} />,
     },
     { title: "Size", width: 5, value: ({ pipelines }) => pipelines.length },
     { title: "Score", width: 6, value: ({ pipelines }) => scoreOf(pipelines, atlas) },
     {
-      title: "Pipelines",
-      value: ({ pipelines }) => pipelines.join("\n"),
-      cell: ({ pipelines }) => (
-        <PipelineLinks names={pipelines} first={param("unit") || param("units.q") ? 100 : 4} />
-      ),
-    },
-    {
       title: "Moves after",
-      width: 31,
+      width: 38,
       value: ({ waits_for }) => waits_for.map(({ unit }) => unit).join(" "),
       cell: ({ id, waits_for }) => (
         <>
@@ -257,6 +251,26 @@ function unitColumns(atlas: Atlas): Column<Unit>[] {
       ),
     },
   ];
+}
+
+function Members({ unit: { pipelines, heads, role } }: { unit: Unit }): VNode {
+  if (pipelines.length === 1) return <PipelineLink name={pipelines[0]} />;
+  // Someone who has asked for a unit, or for a name, wants to see it.
+  const first = param("unit") || param("units.q") ? 100 : 3;
+  const [before, after] = ROLES[role];
+  return (
+    <>
+      <p class="note" title={heads.join("\n")}>
+        {before}
+        <b>
+          <Name of={heads[0]} />
+        </b>
+        {heads.length > 1 && ` and ${count(heads.length - 1, "other")}`}
+        {after}
+      </p>
+      <PipelineLinks key={first} names={pipelines} first={first} />
+    </>
+  );
 }
 
 function Reason({ link: { kind, from_pipeline, to_pipeline, via } }: { link: Link }): VNode {

@@ -40,7 +40,7 @@ export function splitAsset(asset: string): { leaf: string; place: string } {
   const named = steps.findLastIndex((step) => /^[^<*?]/.test(step));
   const from = Math.min(Math.max(named, 1), steps.length - 1);
   const leaf = steps.slice(from).join("/");
-  return leaf === ""
+  return leaf === "" || steps.length === 1
     ? { leaf: asset, place: "" }
     : { leaf, place: asset.slice(0, asset.length - leaf.length) };
 }

@@ -7,9 +7,9 @@ import { AssetName, EndLink, Fact, Name, Section, Some, Tag } from "../parts.tsx
 import { here, href } from "../route.ts";
 import { type Column, Table } from "../table.tsx";
 import { PROOFS } from "../words.ts";
-import { certaintyOf, KINDS, KindTag, lineageHref, nodeKind } from "./look.tsx";
+import { KINDS, KindTag, lineageHref, nodeKind } from "./look.tsx";
 import { edgeKey, SIDES } from "./neighbourhood.ts";
-import { type Edge, edgesOf, farEnd, type Node } from "./network.ts";
+import { certaintyOf, type Edge, edgesOf, farEnd, type Node } from "./network.ts";
 
 /** Why a link is drawn: the rule, and the tasks at its ends. */
 export function EdgePanel({ edge }: { edge: Edge }): VNode {

@@ -2,19 +2,18 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { count, grouped } from "../../../base/names.ts";
 import { useAtlas } from "../atlas.ts";
-import { at, Canvas, cardSize, CardText, Key, Wire, Wires } from "../canvas.tsx";
-import { curve, layered, type Rect } from "../layered.ts";
-import { Name, NotFound, Tag } from "../parts.tsx";
+import { at, Canvas, CardText, Key, Wire, Wires } from "../canvas.tsx";
+import type { Point } from "../layered.ts";
+import { Close, Name, NotFound, Tag } from "../parts.tsx";
 import { here, href, param, route } from "../route.ts";
+import { entriesOf } from "../tasks/window.ts";
 import { splitAsset } from "../words.ts";
 import { EdgePanel, NodePanel } from "./evidence.tsx";
-import { certaintyOf, KINDS, nodeKind } from "./look.tsx";
+import { KINDS, nodeKind, titleOf } from "./look.tsx";
 import { edgeKey, type Fan, fanKey, neighbourhoodOf, PAGE, SIDES } from "./neighbourhood.ts";
-import { edgesOf, type Node } from "./network.ts";
+import { CERTAINTIES, certaintyOf, type Edge, edgesOf, type Node } from "./network.ts";
+import { sceneOf } from "./scene.ts";
 import { Start } from "./start.tsx";
-
-const CHIP = { width: 52, height: 18 };
-const MORE = { width: 200, height: 28 };
 
 /** The neighbourhood of the node that the address names, or the list to pick one from. */
 export function Lineage(): VNode {
@@ -28,8 +27,9 @@ export function Lineage(): VNode {
 function Explorer({ focus }: { focus: Node }): VNode {
   const { nodes: known } = useAtlas().network();
   const limits = limitsInAddress();
-  const scene = useMemo(() => sceneOf(focus, limits), [focus, JSON.stringify([...limits])]);
-  const { nodes, edges, fans, rests, full, boxOf, placed, paths } = scene;
+  const around = useMemo(() => neighbourhoodOf(focus, limits), [JSON.stringify([...limits])]);
+  const scene = useMemo(() => sceneOf(around), [around]);
+  const [{ edges, fans, full }, { boxOf, links, rests }] = [around, scene];
   const [picked, link] = [known.get(param("node") ?? ""), param("link")];
   const pickedEdge = [...edges, ...picked ? SIDES.flatMap((side) => edgesOf(picked, side)) : []]
     .find((edge) => edgeKey(edge) === link);
@@ -53,7 +53,9 @@ function Explorer({ focus }: { focus: Node }): VNode {
           )}
           {fans.length === 0
             ? "Nothing in the export links to it."
-            : "Upstream is to the left. A number opens that many more links; pick a link for its evidence."}
+            : "Upstream is to the left. A number on a card opens more links; pick a link for its evidence."}
+          {" "}
+          {focus.role === "pipeline" && <BlindSpots pipeline={focus.name} />}
         </p>
       </header>
       {full && (
@@ -62,39 +64,33 @@ function Explorer({ focus }: { focus: Node }): VNode {
         </p>
       )}
       <div class="stage">
-        <Canvas label="Lineage" size={placed} anchor={anchor} legend={<Legend />}>
-          <Wires looks={["proven", "likely", "inferred"]}>
-            {edges.map((edge, index) => (
-              <a
-                key={edgeKey(edge)}
-                href={here({ link: edgeKey(edge), node: undefined })}
-                tabIndex={-1}
-              >
-                <path class="reach" d={paths[index]} />
+        <Canvas label="Lineage" size={scene} anchor={anchor} legend={<Legend />}>
+          <Wires looks={CERTAINTIES}>
+            {rests.map(({ fan, path }) => <path key={fanKey(fan)} class="wire rest" d={path} />)}
+            {links.map(({ edge, path }) => (
+              <a key={edgeKey(edge)} href={evidenceHref(edge)} tabindex={-1}>
+                <path class="reach" d={path} />
                 <Wire
-                  path={paths[index]}
+                  path={path}
                   look={certaintyOf(edge.kind)}
                   lit={link ? edgeKey(edge) === link : edge.from === picked || edge.to === picked}
                 />
               </a>
             ))}
-            {rests.map((fan, index) => (
-              <path key={fanKey(fan)} class="wire rest" d={paths[edges.length + index]} />
-            ))}
           </Wires>
-          {nodes.map((node) => (
-            <div key={node.id} class="node" style={at(boxOf.get(node) as Rect)}>
+          {[...boxOf].map(([node, box]) => (
+            <div key={node.id} class="node" style={at(box)}>
               <Card node={node} isFocus={node === focus} isPicked={node === picked} />
               {fans.filter((fan) => fan.node === node).map((fan) => (
                 <Toggle key={fan.side} fan={fan} />
               ))}
             </div>
           ))}
-          {rests.map((fan, index) => (
+          {rests.map(({ fan, box }) => (
             <a
               key={fanKey(fan)}
               class="card rest"
-              style={at(placed.boxes[nodes.length + index])}
+              style={at(box)}
               href={full
                 ? here({ node: fan.node.id, link: undefined })
                 : withLimit(fan, 2 * fan.limit + PAGE)}
@@ -102,28 +98,11 @@ function Explorer({ focus }: { focus: Node }): VNode {
               {grouped(fan.hidden)} more {fan.side}
             </a>
           ))}
-          {edges.map((edge, index) => (
-            <a
-              key={edgeKey(edge)}
-              class={`chip ${certaintyOf(edge.kind)}`}
-              style={at(placed.routes[index].label)}
-              href={here({ link: edgeKey(edge), node: undefined })}
-              aria-label={`${KINDS[edge.kind].verb}: ${edge.from.name} to ${edge.to.name}`}
-              aria-current={edgeKey(edge) === link}
-            >
-              {KINDS[edge.kind].verb}
-            </a>
-          ))}
+          {links.map(({ edge, chip }) => <Chip key={edgeKey(edge)} edge={edge} point={chip} />)}
         </Canvas>
         {(pickedEdge || picked) && (
           <aside key={link ?? picked?.id} aria-label="Evidence" aria-live="polite">
-            <a
-              class="close"
-              href={here({ link: undefined, node: pickedEdge && picked?.id })}
-              aria-label="Close"
-            >
-              ×
-            </a>
+            <Close to={here({ link: undefined, node: pickedEdge && picked?.id })} />
             {pickedEdge ? <EdgePanel edge={pickedEdge} /> : picked && <NodePanel node={picked} />}
           </aside>
         )}
@@ -132,34 +111,24 @@ function Explorer({ focus }: { focus: Node }): VNode {
   );
 }
 
-/** A neighbourhood, placed. Each open side with links left over ends in a box that counts them. */
-function sceneOf(focus: Node, limits: ReadonlyMap<string, number>) {
-  const neighbourhood = neighbourhoodOf(focus, limits);
-  const { nodes, edges, fans } = neighbourhood;
-  const rests = fans.filter(({ limit, hidden }) => limit > 0 && hidden > 0);
-  const arrows = [
-    ...edges.map(({ from, to }) => ({
-      from: nodes.indexOf(from),
-      to: nodes.indexOf(to),
-      label: CHIP,
-    })),
-    ...rests.map(({ node, side }, index) => {
-      const [near, far] = [nodes.indexOf(node), nodes.length + index];
-      return side === "upstream" ? { from: far, to: near } : { from: near, to: far };
-    }),
-  ];
-  const sizes = [...nodes.map((node) => cardSize(titleOf(node))), ...rests.map(() => MORE)];
-  const placed = layered(sizes, arrows, "right", 44);
-  const { boxes, routes } = placed;
-  const paths = arrows.map(({ from, to }, at) =>
-    curve(boxes[from], routes[at].via, boxes[to], "right")
-  );
-  const boxOf = new Map(nodes.map((node, at) => [node, boxes[at]]));
-  return { ...neighbourhood, rests, placed, paths, boxOf };
-}
-
-function titleOf({ role, name }: Node): string {
-  return role === "pipeline" ? name : splitAsset(name).leaf;
+/** What may link a pipeline to others, and cannot be drawn. */
+function BlindSpots({ pipeline: name }: { pipeline: string }): VNode | null {
+  const { reads = [], writes = [], tasks = [] } = useAtlas().pipelineNamed.get(name) ?? {};
+  const unknown = [...reads, ...writes].filter(({ proof }) => proof === "unknown").length;
+  const opaque =
+    [...entriesOf(tasks).values()].filter(({ task }) => task.opaque?.length && !task.inactive)
+      .length;
+  const spots = [
+    unknown > 0 && count(unknown, "unknown read or write", "unknown reads and writes"),
+    opaque > 0 && count(opaque, "opaque step"),
+  ].filter(Boolean).join(" and ");
+  return spots
+    ? (
+      <span>
+        Its <a href={href("pipeline", { name })}>{spots}</a> may hide more.
+      </span>
+    )
+    : null;
 }
 
 function Card(
@@ -188,6 +157,25 @@ function Card(
   );
 }
 
+function Chip({ edge, point }: { edge: Edge; point: Point }): VNode {
+  const { verb } = KINDS[edge.kind];
+  return (
+    <a
+      class={`chip ${certaintyOf(edge.kind)}`}
+      style={at(point)}
+      href={evidenceHref(edge)}
+      aria-label={`${verb}: ${edge.from.name} to ${edge.to.name}`}
+      aria-current={edgeKey(edge) === param("link")}
+    >
+      {verb}
+    </a>
+  );
+}
+
+function evidenceHref(edge: Edge): string {
+  return here({ link: edgeKey(edge), node: undefined });
+}
+
 function Toggle({ fan }: { fan: Fan }): VNode {
   const { node, side, limit, hidden } = fan;
   const label = `${limit > 0 ? "Collapse" : "Expand"} ${side} of ${node.name}`;
@@ -209,6 +197,7 @@ function Legend(): VNode {
       <Key look="proven">proven by the export</Key>
       <Key look="likely">likely</Key>
       <Key look="inferred">inferred by an agent or a person</Key>
+      <span>{"<P>"} is decided by a run</span>
     </>
   );
 }

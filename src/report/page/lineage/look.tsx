@@ -1,13 +1,11 @@
 // How each kind of node and link is named and drawn.
 
 import type { VNode } from "preact";
-import { isProven } from "../../../estate/model.ts";
+
 import { Tag } from "../parts.tsx";
 import { href } from "../route.ts";
-import type { EdgeKind, Node } from "./network.ts";
-
-/** How sure a link is. Each has its own stroke and its own word, besides its colour. */
-export type Certainty = "proven" | "likely" | "inferred";
+import { splitAsset } from "../words.ts";
+import { certaintyOf, type EdgeKind, type Node } from "./network.ts";
 
 /** For each kind of link: the word on its arrow, its name, and why it holds. */
 export const KINDS: Record<EdgeKind, { verb: string; name: string; why: string }> = {
@@ -21,7 +19,7 @@ export const KINDS: Record<EdgeKind, { verb: string; name: string; why: string }
     why: "The writer and the reader name the same table or path on the same store.",
   },
   containment: {
-    verb: "taken in",
+    verb: "read by",
     name: "within folder",
     why: "The folder or wildcard that is read takes in what is written, whatever a run fills in.",
   },
@@ -44,12 +42,6 @@ export const KINDS: Record<EdgeKind, { verb: string; name: string; why: string }
   },
 };
 
-/** How sure a kind of link is. */
-export function certaintyOf(kind: EdgeKind): Certainty {
-  if (kind === "inferred") return kind;
-  return kind === "read" || kind === "write" || isProven(kind) ? "proven" : "likely";
-}
-
 /** A kind of link, which says so when it is only likely. */
 export function KindTag({ kind }: { kind: EdgeKind }): VNode {
   const certainty = certaintyOf(kind);
@@ -61,6 +53,11 @@ export function nodeKind({ role, proof, asset_type = "asset" }: Node): string {
   if (role === "pipeline") return role;
   const thing = asset_type === "file" ? "path" : asset_type;
   return proof === "unknown" ? `unknown ${thing}` : proof === "pattern" ? "pattern" : thing;
+}
+
+/** What a node is called where there is no room for an asset's whole name. */
+export function titleOf({ role, name }: Node): string {
+  return role === "pipeline" ? name : splitAsset(name).leaf;
 }
 
 /** The address of a node's neighbourhood. */

@@ -5,7 +5,7 @@ import { type Edge, edgesOf, farEnd, type Node } from "./network.ts";
 export const SIDES: readonly Direction[] = ["upstream", "downstream"];
 
 /** How many links a side shows when it is opened, and how many each request for more adds. */
-export const PAGE = 10;
+export const PAGE = 8;
 /** How many pipelines show beyond an asset that was only passed through. */
 const BEYOND_ASSET = 3;
 /** Past this many links a drawing is slow, and no one can read it. */
@@ -52,8 +52,8 @@ export function neighbourhoodOf(focus: Node, limits: ReadonlyMap<string, number>
     const limit = limits.get(key) ?? usual;
     if (limit === 0 || opened.has(key)) continue;
     opened.set(key, limit);
-    const all = linksOf(node, side).sort((a, b) => interest(b, side) - interest(a, side));
-    for (const edge of all.length > limit + 1 ? all.slice(0, limit) : all) {
+    const all = linksOf(node, side);
+    for (const edge of all.length > limit + 1 ? sample(all, side, limit) : all) {
       full ||= edges.size >= MOST_EDGES;
       if (full) break;
       const far = farEnd(edge, side);
@@ -81,9 +81,15 @@ function linksOf(node: Node, side: Direction): Edge[] {
   return edgesOf(node, side).filter(({ from, to }) => from !== to);
 }
 
-/** What joins pipelines is drawn before what leads nowhere, and rare links before calls. */
-function interest(edge: Edge, side: Direction): number {
-  const { role, handoffs } = farEnd(edge, side);
-  if (role === "pipeline") return edge.kind === "call" ? 1 : 3;
-  return handoffs.size > 0 ? 2 : 0;
+/** Some links, taken from each sort in turn, so that a hundred calls do not hide one hand-off. */
+function sample(links: readonly Edge[], side: Direction, size: number): Edge[] {
+  const sorts = [
+    ...Map.groupBy(links, (edge) => `${edge.kind} ${farEnd(edge, side).handoffs.size > 0}`)
+      .values(),
+  ];
+  const turns = sorts.flatMap((same) => same.slice(0, size).map((edge, turn) => ({ edge, turn })));
+  const taken = new Set(
+    turns.sort((a, b) => a.turn - b.turn).slice(0, size).map(({ edge }) => edge),
+  );
+  return links.filter((edge) => taken.has(edge));
 }

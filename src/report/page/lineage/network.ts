@@ -2,7 +2,14 @@
 // table with many writers and readers never costs their product.
 
 import { append, distinctBy } from "../../../estate/collections.ts";
-import type { End, Estate, HandoffKind, Hub, LinkKind } from "../../../estate/model.ts";
+import {
+  type End,
+  type Estate,
+  type HandoffKind,
+  type Hub,
+  isProven,
+  type LinkKind,
+} from "../../../estate/model.ts";
 import type { Direction } from "../../../estate/trace.ts";
 import type { PipelineRelationship } from "../../../insights/model.ts";
 
@@ -21,6 +28,15 @@ export interface Node extends Partial<Pick<Hub, "proof" | "asset_type">> {
 
 /** What an edge stands for. */
 export type EdgeKind = LinkKind | "write" | "read" | "inferred";
+
+/** How sure a link can be, surest first. Each has its own stroke and word, besides its colour. */
+export const CERTAINTIES = ["proven", "likely", "inferred"] as const;
+
+/** How sure a kind of link is. */
+export function certaintyOf(kind: EdgeKind): typeof CERTAINTIES[number] {
+  if (kind === "inferred") return kind;
+  return kind === "read" || kind === "write" || isProven(kind) ? "proven" : "likely";
+}
 
 /** All of one kind that leads from one node to another. */
 export interface Edge {
@@ -68,7 +84,7 @@ export function networkOf(estate: Estate, claims: readonly PipelineRelationship[
       named.set(name, alike);
       const partners = `${handoffs.get(at)?.map((handoff) => handoff.kind + handoff[other])}`;
       const made = accesses.map((end) => {
-        const key = `${proof} ${proof === "unknown" ? end.pipeline : partners}`;
+        const key = `${proof} ${partners} ${proof === "unknown" ? end.pipeline : ""}`;
         const node = alike.get(key) ??
           add(`${role}${alike.size || ""}:${name}`, { role, name, proof, asset_type });
         alike.set(key, node);
@@ -115,12 +131,27 @@ export function edgesOf(node: Node, side: Direction): Edge[] {
   }));
 }
 
+/** How many links a node has one way, counted without making them. */
+export function degreeOf({ role, uses, handoffs, direct, id }: Node, side: Direction): number {
+  const isUp = side === "upstream";
+  const sum = (nodes: Iterable<Node>, sizeOf: (node: Node) => number): number =>
+    [...nodes].reduce((total, node) => total + sizeOf(node), 0);
+  if (role === "read") return isUp ? handoffs.size : uses.size;
+  if (role === "written") return isUp ? uses.size : sum(handoffs.keys(), (read) => read.uses.size);
+  const own = direct.filter(({ from, to }) => (isUp ? to : from).id === id);
+  return new Set(own.map((edge) => `${edge.kind} ${farEnd(edge, side).id}`)).size +
+    sum(
+      uses.keys(),
+      (asset) => asset.role === "read" ? Number(isUp) * (asset.handoffs.size || 1) : Number(!isUp),
+    );
+}
+
 /** The node that an edge leads to, going one way. */
 export function farEnd({ from, to }: Edge, side: Direction): Node {
   return side === "upstream" ? from : to;
 }
 
-/** The other pipelines that one needs, or that need it, by data, a wait or an inference. */
+/** The other pipelines that one needs, or that need it, each by its surest link that is no call. */
 export function pipelinesBeside(node: Node, side: Direction): { node: Node; kind: EdgeKind }[] {
   const found = edgesOf(node, side).flatMap((near) => {
     const next = farEnd(near, side);
@@ -132,8 +163,9 @@ export function pipelinesBeside(node: Node, side: Direction): { node: Node; kind
       kind: side === "upstream" ? near.kind : far.kind,
     }));
   });
-  return distinctBy(found, ({ node, kind }) => `${kind} ${node.id}`)
-    .filter((other) => other.node !== node);
+  const rank = ({ kind }: { kind: EdgeKind }): number => CERTAINTIES.indexOf(certaintyOf(kind));
+  const others = found.filter((other) => other.node !== node).sort((a, b) => rank(a) - rank(b));
+  return distinctBy(others, ({ node }) => node);
 }
 
 /** The node of an asset that a pipeline reads or writes. */

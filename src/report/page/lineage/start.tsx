@@ -5,7 +5,7 @@ import { AssetName, Heading, Name, Tag } from "../parts.tsx";
 import { here, param } from "../route.ts";
 import { type Column, Table } from "../table.tsx";
 import { lineageHref, nodeKind } from "./look.tsx";
-import { edgesOf, type Node } from "./network.ts";
+import { degreeOf, type Node } from "./network.ts";
 
 interface Row {
   node: Node;
@@ -84,7 +84,7 @@ export function Start(): VNode {
 function rowOf(node: Node): Row {
   return {
     node,
-    upstream: edgesOf(node, "upstream").length,
-    downstream: edgesOf(node, "downstream").length,
+    upstream: degreeOf(node, "upstream"),
+    downstream: degreeOf(node, "downstream"),
   };
 }

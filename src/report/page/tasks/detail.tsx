@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { AssetUse } from "../../../estate/describe.ts";
 import type { ReportPipeline, ReportTask } from "../../model.ts";
-import { Fact, Name, PipelineLink, Some, Tag } from "../parts.tsx";
+import { Close, Fact, Name, PipelineLink, Some, Tag } from "../parts.tsx";
 import { here } from "../route.ts";
 import { type Column, Table } from "../table.tsx";
 import { Uses } from "../uses.tsx";
@@ -25,7 +25,7 @@ export function TaskDetail({ pipeline, entry }: { pipeline: ReportPipeline; entr
   const waiting = call_waits === undefined ? "may wait" : call_waits ? "waits" : "does not wait";
   return (
     <section class="picked" aria-label="Selected task">
-      <a class="close" href={here({ task: undefined })} aria-label="Close">×</a>
+      <Close to={here({ task: undefined })} />
       <h2>
         <Name of={key} />
       </h2>

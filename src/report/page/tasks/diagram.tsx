@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { grouped } from "../../../base/names.ts";
-import type { ReportTask } from "../../model.ts";
-import { at, Canvas, cardSize, CardText, Key, Wire, Wires } from "../canvas.tsx";
+import { count, grouped } from "../../../base/names.ts";
+
+import { at, Canvas, cardSizer, CardText, Key, Wire, Wires } from "../canvas.tsx";
 import type { Flow, Size } from "../layered.ts";
 import { Name } from "../parts.tsx";
 import { amend, here, param } from "../route.ts";
 import { STRATEGIES } from "../words.ts";
-import { type Drawing, type Lane, layOutTasks } from "./layout.ts";
+import { type Drawing, layOutTasks } from "./layout.ts";
 import { type Entry, windowOf } from "./window.ts";
 
 const FLOWS: Flow[] = ["right", "down"];
@@ -18,24 +18,25 @@ interface Props {
   entries: Map<string, Entry>;
   selected?: Entry;
   /** The keys of the tasks to pick out, such as a motif's. */
-  marked?: string[];
+  marked: string[];
 }
 
 /** A pipeline's tasks, with branches nested and each kind of dependency told apart. */
-export function TaskDiagram({ entries, selected, marked = [] }: Props): VNode {
+export function TaskDiagram({ entries, selected, marked }: Props): VNode {
   const fitsWhole = useMemo(() => windowOf(entries).size === entries.size, [entries]);
   const around = selected ?? entries.get(marked[0]);
   const drawn = useMemo(() => windowOf(entries, around), [entries, !fitsWhole && around]);
+  const sizeOf = useMemo(() => cardSizer([...entries.keys()].slice(0, 200)), [entries]);
   const flow = FLOWS.find((flow) => flow === param("flow"));
   const drawing = useMemo(
-    () => bestDrawing([...entries.values()].filter((entry) => drawn.has(entry)), flow),
+    () => bestDrawing([...entries.values()].filter((entry) => drawn.has(entry)), sizeOf, flow),
     [drawn, flow],
   );
   const { cards, lanes, wires } = drawing;
   const anchor = useMemo(() => {
     const first = cards.find(({ entry }) => entry.task.after.length === 0);
     const card = cards.find(({ entry }) => entry === around) ?? first ?? cards[0];
-    return { ...card, ...sizeOf(card.entry.task) };
+    return { ...card, ...sizeOf(card.entry.task.key) };
   }, [drawing, around]);
 
   const frames = cards.filter(({ entry }) => entry.task.branches);
@@ -64,7 +65,14 @@ export function TaskDiagram({ entries, selected, marked = [] }: Props): VNode {
       >
         {frames.map((card) => <div key={card.entry.task.key} class="frame" style={at(card)} />)}
         {lanes.map((lane, index) => (
-          <div key={index} class="lane" style={at(lane)}>{laneText(lane)}</div>
+          <div
+            key={index}
+            class={lane.boxed ? "lane boxed" : "lane"}
+            style={at(lane)}
+            title={lane.text}
+          >
+            {lane.text}
+          </div>
         ))}
         <Wires looks={["success", "failure", "other"]}>
           {wires.map(({ path, outcome, from, to }, index) => (
@@ -91,8 +99,8 @@ export function TaskDiagram({ entries, selected, marked = [] }: Props): VNode {
             <a
               key={key}
               class={`card task ${classes.filter(Boolean).join(" ")}`}
-              style={at({ ...box, height: sizeOf(entry.task).height })}
-              href={here({ task: entry === selected ? undefined : key, motif: undefined })}
+              style={at({ ...box, height: sizeOf(key).height })}
+              href={here({ task: entry === selected ? undefined : key, mark: undefined })}
               title={key}
               draggable={false}
               aria-current={entry === selected}
@@ -106,12 +114,8 @@ export function TaskDiagram({ entries, selected, marked = [] }: Props): VNode {
   );
 }
 
-function sizeOf({ key }: ReportTask): Size {
-  return cardSize(key);
-}
-
 /** The drawing in the flow asked for, else in the one that needs less shrinking. */
-function bestDrawing(drawn: Entry[], flow?: Flow): Drawing {
+function bestDrawing(drawn: Entry[], sizeOf: (key: string) => Size, flow?: Flow): Drawing {
   const excess = ({ width, height }: Size): number =>
     Math.max(1.1, width / WINDOW.width, height / WINDOW.height);
   return (flow ? [flow] : FLOWS).map((flow) => layOutTasks(drawn, flow, sizeOf))
@@ -121,16 +125,11 @@ function bestDrawing(drawn: Entry[], flow?: Flow): Drawing {
 function caption({ task, neighbours }: Entry, drawn: ReadonlySet<Entry>): string {
   const hidden = neighbours.filter((entry) => !drawn.has(entry)).length;
   return [
-    hidden > 0 && `${grouped(hidden)} not drawn`,
+    hidden > 0 && `${count(hidden, "link")} not drawn`,
     task.inactive && "inactive",
     task.after.some(({ resolved }) => !resolved) && "upstream missing",
     task.type,
   ].filter(Boolean).join(" · ");
-}
-
-function laneText({ label, drawn, total }: Lane): string {
-  const state = total === 0 ? "empty" : drawn < total && `${grouped(total - drawn)} not drawn`;
-  return [label, state].filter(Boolean).join(" · ");
 }
 
 function Legend(): VNode {

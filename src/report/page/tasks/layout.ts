@@ -1,5 +1,6 @@
 // Each branch is laid out by itself, innermost first, and is then one box to the branch around it.
 
+import { count } from "../../../base/names.ts";
 import { append } from "../../../estate/collections.ts";
 import { condense, digraph, reversed, union } from "../../../estate/digraph.ts";
 import type { ReportTask } from "../../model.ts";
@@ -29,11 +30,10 @@ export interface Drawing extends Size {
 
 /** One branch of a container. */
 export interface Lane extends Rect {
-  /** Unset where the container has only one. */
-  label?: string;
-  /** How many of its tasks are drawn, and how many it has. */
-  drawn: number;
-  total: number;
+  /** Its label, and what it leaves out. */
+  text: string;
+  /** Whether it is one of several, and so needs an outline. */
+  boxed: boolean;
 }
 
 interface Dependency {
@@ -48,7 +48,8 @@ interface Block extends Size, Pick<Drawing, "cards" | "lanes"> {
 }
 
 const PADDING = 12;
-const LANE_LABEL = 20;
+const LANE_LABEL = 26;
+const LANE_GAP = 8;
 const APART = 18;
 /** The width up to which unconnected groups of tasks share a row. */
 const ROW = 900;
@@ -57,7 +58,7 @@ const ROW = 900;
 export function layOutTasks(
   drawn: readonly Entry[],
   flow: Flow,
-  sizeOf: (task: ReportTask) => Size,
+  sizeOf: (key: string) => Size,
 ): Drawing {
   const entries = new Map(drawn.map((entry) => [entry.task.key, entry]));
   const dependencies = drawn.flatMap((to) =>
@@ -100,28 +101,29 @@ export function layOutTasks(
     const blocks = groups.map((group) => connected(group.map((at) => members[at])));
     return inRows(blocks, Math.max(ROW, ...blocks.map(({ width }) => width)), APART);
   };
-  const laneBlock = (tasks: ReportTask[], label?: string): Block => {
-    const inside = tasks.flatMap(({ key }) => entries.get(key) ?? []);
+  const laneBlock = (inside: Entry[], text: string, boxed: boolean): Block => {
     const block = branchBlock(inside);
-    const top = label !== undefined || inside.length < tasks.length || !inside[0] ? LANE_LABEL : 0;
+    const top = text ? LANE_LABEL : PADDING;
     const size = {
-      width: Math.max(block.width + 2 * PADDING, 120),
-      height: top + (inside[0] ? block.height + 2 * PADDING : 6),
+      width: Math.max(block.width + 2 * PADDING, Math.min(7 * text.length + 2 * PADDING, 224)),
+      height: top + block.height + (inside.length > 0 ? PADDING : 0),
     };
-    const lane = { x: 0, y: 0, ...size, label, drawn: inside.length, total: tasks.length };
-    const whole = joined(size, [block], [{ x: PADDING, y: top + PADDING }]);
-    return { ...whole, lanes: [lane, ...whole.lanes] };
+    const whole = joined(size, [block], [{ x: PADDING, y: top }]);
+    return { ...whole, lanes: [{ x: 0, y: 0, ...size, text, boxed }, ...whole.lanes] };
   };
   const taskBlock = (entry: Entry): Block => {
-    const { branches = [] } = entry.task;
-    const heading = sizeOf(entry.task);
-    const lanes = branches.map(([label, tasks]) =>
-      laneBlock(tasks, branches.length > 1 ? label : undefined)
+    const { key, branches = [] } = entry.task;
+    const boxed = branches.length > 1;
+    const lanes = lanesOf(branches, entries).map(({ inside, text }) =>
+      laneBlock(inside, text, boxed)
     );
-    const body = inRows(lanes, flow === "right" ? 0 : ROW, 0);
-    const width = Math.max(heading.width, body.width);
-    const size = { width, height: heading.height + body.height };
-    const block = joined(size, [body], [{ x: 0, y: heading.height }]);
+    const [heading, inset] = [sizeOf(key), boxed ? LANE_GAP : 0];
+    const body = inRows(lanes, flow === "right" ? 0 : ROW, LANE_GAP);
+    const size = {
+      width: Math.max(heading.width, body.width + 2 * inset),
+      height: heading.height + body.height + 2 * inset,
+    };
+    const block = joined(size, [body], [{ x: inset, y: heading.height + inset }]);
     return { ...block, cards: [{ x: 0, y: 0, ...size, entry }, ...block.cards] };
   };
 
@@ -136,6 +138,26 @@ export function layOutTasks(
     return { ...dependency, label, path: curve(from, via, to, flow) };
   });
   return { ...block, flow, wires };
+}
+
+/** The branches to draw. Those of which nothing is drawn share one lane, which counts them. */
+function lanesOf(
+  branches: NonNullable<ReportTask["branches"]>,
+  drawn: ReadonlyMap<string, Entry>,
+): { inside: Entry[]; text: string }[] {
+  const lanes = branches.flatMap(([label, tasks]) => {
+    const inside = tasks.flatMap(({ key }) => drawn.get(key) ?? []);
+    const left = tasks.length - inside.length;
+    const state = tasks.length === 0 ? "empty" : left > 0 && `${count(left, "task")} not drawn`;
+    if (branches.length === 1) return { inside, text: state || "" };
+    return left > 0 && inside.length === 0
+      ? []
+      : { inside, text: state ? `${label} · ${state}` : label };
+  });
+  const rest = branches.length - lanes.length;
+  return rest > 0
+    ? [...lanes, { inside: [], text: `${count(rest, "branch", "branches")} not drawn` }]
+    : lanes;
 }
 
 /** Blocks side by side, in rows no wider than `limit`. */

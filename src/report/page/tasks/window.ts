@@ -1,9 +1,14 @@
 // Which of a pipeline's tasks are drawn. Past a few hundred, a drawing is slow and no one can read it.
 
+import { condense } from "../../../estate/digraph.ts";
 import type { ReportTask } from "../../model.ts";
 
 const MOST_TASKS = 200;
-const MOST_ARROWS = 500;
+const MOST_ARROWS = 400;
+/** An arrow costs the layout a step for each layer that it crosses. */
+const MOST_STEPS = 1500;
+/** How many tasks are drawn of a pipeline that is past one of those limits. */
+const WINDOW = 40;
 
 /** A task, and where it sits in its pipeline. */
 export interface Entry {
@@ -44,24 +49,43 @@ export function ancestry(entry: Entry): Entry[] {
 /** The tasks to draw: all if they fit, else those nearest one, by dependency and then by order. */
 export function windowOf(entries: ReadonlyMap<string, Entry>, around?: Entry): Set<Entry> {
   const all = [...entries.values()];
+  if (all.length <= MOST_TASKS && isDrawable(all)) return new Set(all);
+  const drawn = nearest(all, around);
+  while (!isDrawable(drawn)) drawn.pop();
+  return new Set(drawn);
+}
+
+/** A window of tasks, nearest first, each after the containers around it. */
+function nearest(all: readonly Entry[], around?: Entry): Entry[] {
   const start = around ? all.indexOf(around) : 0;
   const drawn = new Set<Entry>();
   const reached = new Set<Entry>();
-  let arrows = 0;
+
   for (const seed of [...all.slice(start), ...all.slice(0, start).reverse()]) {
     const queue = reached.has(seed) ? [] : [seed];
     reached.add(seed);
     for (const next of queue) {
-      for (const entry of ancestry(next).filter((entry) => !drawn.has(entry))) {
-        arrows += entry.neighbours.filter((other) => drawn.has(other)).length;
-        if (drawn.size >= MOST_TASKS || arrows > MOST_ARROWS) return drawn;
-        drawn.add(entry);
-      }
+      for (const entry of ancestry(next)) drawn.add(entry);
+      if (drawn.size >= WINDOW) return [...drawn];
       for (const other of next.neighbours) {
         if (!reached.has(other)) queue.push(other);
         reached.add(other);
       }
     }
   }
-  return drawn;
+  return [...drawn];
+}
+
+function isDrawable(drawn: readonly Entry[]): boolean {
+  const positions = new Map(drawn.map(({ task }, at) => [task.key, at]));
+  const before = drawn.map(({ task }) =>
+    task.after.flatMap(({ upstream }) => positions.get(upstream) ?? [])
+  );
+  const layers = drawn.map(() => 0);
+  let steps = 0;
+  for (const at of condense(before).groups.flat().reverse()) {
+    for (const other of before[at]) layers[at] = Math.max(layers[at], layers[other] + 1);
+    for (const other of before[at]) steps += layers[at] - layers[other];
+  }
+  return steps <= MOST_STEPS && before.flat().length <= MOST_ARROWS;
 }

@@ -1,0 +1,108 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import fc from "fast-check";
+import { loadDiscovery } from "../../src/commands/load.ts";
+import { buildEstate } from "../../src/estate/build.ts";
+import { linksOf } from "../../src/estate/links.ts";
+import {
+  edgeKey,
+  fanKey,
+  neighbourhoodOf,
+  SIDES,
+} from "../../src/report/page/lineage/neighbourhood.ts";
+import { edgesOf, networkOf } from "../../src/report/page/lineage/network.ts";
+import { EXAMPLE_FACTORY, scratch, SHARED, sharedTest } from "../support/run.ts";
+import { run } from "./reports.ts";
+
+/** Following the page's edges from either end gives the estate's links: no more and no fewer. */
+function assertSameLinks(estate) {
+  const key = (from, kind, to) => JSON.stringify([from, kind, to]);
+  const links = [...linksOf(estate)].map((link) =>
+    key(link.from_pipeline, link.kind, link.to_pipeline)
+  );
+  const pipelines = networkOf(estate).listed.filter(({ role }) => role === "pipeline");
+  const down = pipelines.flatMap((node) =>
+    edgesOf(node, "downstream")
+      .flatMap((edge) => edge.kind === "write" ? edgesOf(edge.to, "downstream") : edge)
+      .map(({ kind, to }) => [node.name, kind, to.name])
+  );
+  const up = pipelines.flatMap((node) =>
+    edgesOf(node, "upstream").flatMap((edge) =>
+      (edge.from.role === "pipeline" ? [edge] : edgesOf(edge.from, "upstream"))
+        .map(({ from }) => [from.name, edge.kind, node.name])
+    )
+  );
+  for (const found of [down, up]) {
+    const between = found.filter(([from, , to]) => from !== to).map((link) => key(...link));
+    assert.deepEqual(new Set(between), new Set(links));
+  }
+}
+
+function estateOf(sourceDir) {
+  const outputDir = scratch();
+  run("discover", "--source-dir", sourceDir, "--output-dir", outputDir);
+  return buildEstate(loadDiscovery(outputDir).document.graphs);
+}
+
+const PIPELINES = ["a", "b", "c", "__proto__"];
+const end = fc.record({ pipeline: fc.constantFrom(...PIPELINES), task: fc.constantFrom("t", "u") });
+// Few names, so that hubs which must be kept apart often share one.
+const hubs = fc.array(
+  fc.record({
+    asset: fc.constantFrom("x", "y"),
+    proof: fc.constantFrom("identity", "pattern", "unknown"),
+    accesses: fc.array(end, { minLength: 1, maxLength: 3 }),
+  }),
+  { minLength: 4, maxLength: 4 },
+);
+const estates = fc.record({
+  pipelines: fc.constant(PIPELINES),
+  controls: fc.array(fc.record({ kind: fc.constantFrom("call", "wait"), from: end, to: end })),
+  writes: hubs,
+  reads: hubs,
+  handoffs: fc.uniqueArray(
+    fc.record({
+      kind: fc.constantFrom("identity", "containment", "signature"),
+      write: fc.nat(3),
+      read: fc.nat(3),
+    }),
+    { selector: ({ write, read }) => `${write} ${read}`, maxLength: 4 },
+  ),
+});
+
+Deno.test("the explorer's edges are the links of the example factory", () => {
+  assertSameLinks(estateOf(EXAMPLE_FACTORY));
+});
+
+sharedTest("the explorer's edges are the links of real factories", () => {
+  for (const name of ["sfa-das", "cosmo"]) {
+    assertSameLinks(estateOf(join(SHARED, "factories", name)));
+  }
+});
+
+Deno.test("the explorer's edges are the links of any estate, whatever shares a name", () => {
+  fc.assert(fc.property(estates, assertSameLinks), { seed: 1, numRuns: 1000 });
+});
+
+Deno.test("every link of a drawn node is drawn or counted", () => {
+  fc.assert(
+    fc.property(estates, fc.nat(3), (estate, limit) => {
+      const [focus] = networkOf(estate).listed;
+      const limits = new Map([[fanKey({ node: focus, side: "downstream" }), limit]]);
+      const { nodes, edges, fans } = neighbourhoodOf(focus, limits);
+      const drawn = new Set(edges.map(edgeKey));
+      for (const node of nodes) {
+        for (const side of SIDES) {
+          const left = edgesOf(node, side).filter((edge) =>
+            edge.from !== edge.to && !drawn.has(edgeKey(edge))
+          );
+          assert.equal(
+            fans.find((fan) => fan.node === node && fan.side === side)?.hidden ?? 0,
+            left.length,
+          );
+        }
+      }
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});

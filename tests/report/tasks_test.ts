@@ -1,0 +1,95 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { layOutTasks } from "../../src/report/page/tasks/layout.ts";
+import { outcomeOf } from "../../src/report/page/tasks/outcome.ts";
+import { ancestry, entriesOf, windowOf } from "../../src/report/page/tasks/window.ts";
+
+const after = (...keys) =>
+  keys.map((key) => ({ upstream: `${key}`, conditions: [], resolved: true }));
+
+// Each task names a container to sit in and any tasks to follow, across borders and in cycles too.
+const pipelines = fc.array(
+  fc.tuple(fc.nat(20), fc.nat(1), fc.array(fc.nat(20), { maxLength: 3 }), fc.boolean()),
+  { minLength: 1, maxLength: 14, size: "max" },
+).map((specs) => {
+  const [top, all] = [[], []];
+  for (const [parent, branch, upstreams, fails] of specs) {
+    const task = {
+      key: `${all.length}`,
+      after: after(...upstreams.map((at) => at % specs.length)),
+      run_condition: fails ? "one_failed" : undefined,
+    };
+    if (all[parent]) (all[parent].branches ??= [["true", []], ["false", []]])[branch][1].push(task);
+    else top.push(task);
+    all.push(task);
+  }
+  return top;
+});
+
+Deno.test("every task and dependency is drawn, inside its containers and clear of other tasks", () => {
+  const overlap = (a, b) =>
+    a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+  const within = (a, b) =>
+    a.x >= b.x && a.y >= b.y && a.x + a.width <= b.x + b.width && a.y + a.height <= b.y + b.height;
+  fc.assert(
+    fc.property(pipelines, fc.constantFrom("right", "down"), (tasks, flow) => {
+      const entries = [...entriesOf(tasks).values()];
+      const { cards, wires, width, height } = layOutTasks(
+        entries,
+        flow,
+        () => ({ width: 200, height: 48 }),
+      );
+      assert.equal(cards.length, entries.length);
+      assert.equal(wires.length, entries.flatMap(({ task }) => task.after).length);
+      for (const { path, label } of wires) {
+        assert.doesNotMatch(`${path} ${label.x} ${label.y}`, /NaN|undefined/);
+      }
+      for (const a of cards) {
+        assert.ok(within(a, { x: 0, y: 0, width, height }));
+        for (const b of cards) {
+          if (ancestry(a.entry).includes(b.entry)) assert.ok(within(a, b));
+          else if (!ancestry(b.entry).includes(a.entry)) assert.ok(!overlap(a, b));
+        }
+      }
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
+Deno.test("a pipeline too large or too tangled to draw is drawn around the chosen task", () => {
+  const shapes = [
+    [3000, (at) => at > 0 ? [at - 1] : []],
+    [100, (at) => Array.from({ length: at }, (_, earlier) => earlier)],
+  ];
+  for (const [length, upstreams] of shapes) {
+    const entries = entriesOf(
+      Array.from({ length }, (_, at) => ({ key: `${at}`, after: after(...upstreams(at)) })),
+    );
+    const drawn = windowOf(entries, entries.get(`${length - 1}`));
+    assert.ok(drawn.has(entries.get(`${length - 1}`)));
+    assert.ok(drawn.size > 10 && drawn.size <= 40);
+  }
+});
+
+Deno.test("a dependency looks like a failure only when success cannot satisfy it", () => {
+  const cases = [
+    [["Succeeded"], undefined, "success"],
+    [[], undefined, "success"],
+    [["Failed"], undefined, "failure"],
+    [["Failed", "Skipped"], undefined, "failure"],
+    [["Succeeded", "Failed"], undefined, "other"],
+    [["Completed"], undefined, "other"],
+    [["Skipped"], undefined, "other"],
+    [[], "all_success", "success"],
+    [[], "one_failed", "failure"],
+    [[], "none_failed", "other"],
+    [[], "one_success", "other"],
+  ];
+  for (const [conditions, run_condition, look] of cases) {
+    assert.equal(
+      outcomeOf({ conditions }, { run_condition }).look,
+      look,
+      `${conditions} ${run_condition}`,
+    );
+  }
+});
