@@ -1,0 +1,113 @@
+import type { Json } from "../../base/json.ts";
+import { count, grouped } from "../../base/names.ts";
+import type {
+  Change,
+  EstateDiff,
+  LinkBundle,
+  PartChange,
+  PipelineChange,
+} from "../../diff/model.ts";
+import type { End } from "../../estate/model.ts";
+import { commaLines, endText, firstOf, indent, kindText, section, some } from "./layout.ts";
+
+/** How much of a list or a value is printed. */
+interface Limits {
+  items: number;
+  names: number;
+  ends: number;
+  characters: number;
+}
+
+const SHORT: Limits = { items: 20, names: 60, ends: 3, characters: 100 };
+const WHOLE: Limits = { items: Infinity, names: Infinity, ends: Infinity, characters: Infinity };
+const SIGNS = { added: "+", removed: "-", changed: "~" };
+const CONTEXT = 30;
+const UNSEEN = "Not compared: secrets, code outside the export, data flows' transformations and " +
+  "datasets' formats.";
+
+/** A diff for people. */
+export function diffText(diff: EstateDiff, all?: boolean): string[] {
+  const limits = all ? WHOLE : SHORT;
+  const { added, removed, changed, unchanged, resources, links_gained, links_lost } = diff;
+  const names = (heading: string, list: string[]): string[] =>
+    section(`${heading} (${grouped(list.length)})`, firstOf(list, limits.names, commaLines));
+  const each = <Item>(list: Item[], linesOf: (item: Item, limits: Limits) => string[]): string[] =>
+    firstOf(list, limits.items, (shown) => shown.flatMap((item) => linesOf(item, limits)));
+  const body = [
+    ...names("Added", added),
+    ...names("Removed", removed),
+    ...section(`Changed (${grouped(changed.length)})`, each(changed, pipelineLines)),
+    ...section("Other definitions", each(resources, (it) => partLines(it.kind, it, limits))),
+    ...section(`Links gained (${total(links_gained)})`, each(links_gained, bundleLines)),
+    ...section(`Links lost (${total(links_lost)})`, each(links_lost, bundleLines)),
+    ...names("Unchanged, but downstream of a change", diff.downstream),
+    ...names("Unchanged, but calling what changed", diff.callers),
+  ];
+  const summary = body.length === 0
+    ? `No changes in ${count(unchanged, "pipeline")}.`
+    : `Pipelines: ${grouped(added.length)} added, ${grouped(removed.length)} removed, ` +
+      `${grouped(changed.length)} changed, ${grouped(unchanged)} unchanged.`;
+  return [summary, ...body, "", UNSEEN];
+}
+
+/** Why a diff may mislead. */
+export function diffWarnings({ unread_files }: EstateDiff): string[] {
+  return ([["old", "added"], ["new", "removed"]] as const)
+    .filter(([side]) => unread_files[side].length > 0)
+    .map(([side, seeming]) =>
+      `The ${side} discover could not read ${some(unread_files[side], 3)}, ` +
+      `so what is defined there may seem ${seeming}.`
+    );
+}
+
+function pipelineLines({ name, changes, tasks }: PipelineChange, limits: Limits): string[] {
+  const taskLines = firstOf(
+    tasks,
+    limits.items,
+    (shown) => shown.flatMap((task) => partLines("task", task, limits)),
+  );
+  return [name, ...indent([...changeList(changes, limits), ...taskLines])];
+}
+
+function partLines(kind: string, { name, status, changes }: PartChange, limits: Limits): string[] {
+  return [`${SIGNS[status]} ${kind} ${name}`, ...indent(indent(changeList(changes, limits)))];
+}
+
+function changeList(changes: Change[], limits: Limits): string[] {
+  return firstOf(changes, limits.items, (shown) => shown.flatMap((it) => changeLines(it, limits)));
+}
+
+function changeLines({ path, old, new: now }: Change, { characters }: Limits): string[] {
+  const [before, after] = [old, now].map((value: Json | undefined) => JSON.stringify(value) ?? "");
+  // Long values are shown from just before the place where they part.
+  let alike = 0;
+  while (alike < before.length && before[alike] === after[alike]) alike++;
+  const start = Math.max(before.length, after.length) > characters ? alike - CONTEXT : 0;
+  const [was, is] = [before, after].map((text) => excerpt(text, Math.max(start, 0), characters));
+  if (old === undefined) return [`+ ${path}: ${is}`];
+  if (now === undefined) return [`- ${path}: ${was}`];
+  const line = `~ ${path}: ${was} → ${is}`;
+  return line.length <= SHORT.characters
+    ? [line]
+    : [`~ ${path}`, `    was ${was}`, `    now ${is}`];
+}
+
+function excerpt(text: string, start: number, length: number): string {
+  const middle = text.slice(start, start + length).toWellFormed();
+  return `${start > 0 ? "…" : ""}${middle}${start + length < text.length ? "…" : ""}`;
+}
+
+function bundleLines({ kind, via, read_as, from, to }: LinkBundle, limits: Limits): string[] {
+  const ends = (list: End[]): string => some(list.map(endText), limits.ends);
+  if (kind === "call") return [`${ends(from)} calls ${ends(to)}`];
+  if (kind === "wait") return [`${ends(to)} waits for ${ends(from)}`];
+  return [
+    `${via}  [${kindText(kind)}]`,
+    `  written by ${ends(from)}`,
+    `  read by ${ends(to)}${read_as === undefined ? "" : ` as ${read_as}`}`,
+  ];
+}
+
+function total(bundles: LinkBundle[]): string {
+  return grouped(bundles.reduce((sum, { links }) => sum + links, 0));
+}

@@ -1,0 +1,50 @@
+import manifest from "../../deno.json" with { type: "json" };
+import { Refusal } from "../base/errors.ts";
+import { buildEstate } from "../estate/build.ts";
+import type { Estate } from "../estate/model.ts";
+import { selectEstate } from "../estate/select.ts";
+import { toLinkTable } from "../export/csv.ts";
+import { diagramOf } from "../export/diagram.ts";
+import { toDot } from "../export/dot.ts";
+import { EVENT_TIME_HINT, isEventTime } from "../export/event_time.ts";
+import type { Exported, ExportFormat } from "../export/exported.ts";
+import { toMermaid } from "../export/mermaid.ts";
+import { toOpenLineage } from "../export/openlineage.ts";
+import { loadDiscovery } from "./load.ts";
+
+/** What to export, and how. */
+export interface ExportOptions {
+  /** The folder that discover wrote. */
+  outputDir: string;
+  /** The format. */
+  format: ExportFormat;
+  /** The part of the estate to take; all of it unless given. */
+  selector?: string;
+  /** For OpenLineage, the time of the events; now unless given. */
+  eventTime?: string;
+  /** For OpenLineage, the jobs' namespace; the source's name unless given. */
+  namespace?: string;
+  /** Is told what the format leaves out or cannot hold. */
+  onNote?(note: string): void;
+}
+
+/** The estate in another tool's format, in pieces. Throws any `Refusal` before the first. */
+export function exportEstate(options: ExportOptions): Iterable<string> {
+  const { outputDir, format, selector, eventTime = new Date().toISOString() } = options;
+  if (!isEventTime(eventTime)) throw new Refusal(`That is no event time. ${EVENT_TIME_HINT}`);
+  const { graphs, source } = loadDiscovery(outputDir).document;
+  const stamp = {
+    eventTime,
+    producer: `pkg:generic/plumbline@${manifest.version}`,
+    namespace: options.namespace ?? source,
+  };
+  const writers: Record<ExportFormat, (estate: Estate) => Exported> = {
+    openlineage: ({ pipelines }) => toOpenLineage(graphs, pipelines, stamp),
+    mermaid: (estate) => toMermaid(diagramOf(estate)),
+    dot: (estate) => toDot(diagramOf(estate)),
+    csv: toLinkTable,
+  };
+  const { chunks, notes } = writers[format](selectEstate(buildEstate(graphs), selector));
+  for (const note of notes) options.onNote?.(note);
+  return chunks;
+}

@@ -1,0 +1,87 @@
+import { Refusal } from "../base/errors.ts";
+import type { JsonObject } from "../base/json.ts";
+import { compareText } from "../base/names.ts";
+import { buildEstate } from "../estate/build.ts";
+import type { Estate } from "../estate/model.ts";
+import { downstreamOf } from "../estate/select.ts";
+import type { Discovery, Resource } from "../graph/discovery.ts";
+import type { SourceGraph } from "../graph/model.ts";
+import { linksOnlyIn } from "./links.ts";
+import type { EstateDiff, PartChange, PipelineChange, ResourceChange } from "./model.ts";
+import { type Noise, noiseOf, omit } from "./noise.ts";
+import { changesBetween } from "./values.ts";
+import { pipelineView, taskViews } from "./views.ts";
+
+/** How a discovery differs from an earlier one. Throws a `Refusal` if their sources differ. */
+export function diffDiscoveries(old: Discovery, now: Discovery): EstateDiff {
+  if (old.source !== now.source) {
+    throw new Refusal(
+      `The old discovery is of ${old.source} and the new one of ${now.source}. ` +
+        `Only two of the same source can be compared.`,
+    );
+  }
+  const noise = noiseOf(now.source);
+  const [before, after] = [buildEstate(old.graphs), buildEstate(now.graphs)];
+  const [olds, nows] = [old, now].map(({ graphs }) => new Map(graphs.map((it) => [it.name, it])));
+  const added = after.pipelines.filter((name) => !olds.has(name));
+  const removed = before.pipelines.filter((name) => !nows.has(name));
+  const changed = now.graphs.flatMap((graph) => {
+    const former = olds.get(graph.name);
+    return former ? pipelineChange(former, graph, noise) : [];
+  }).sort((a, b) => compareText(a.name, b.name));
+
+  const touched = new Set([...added, ...removed, ...changed.map(({ name }) => name)]);
+  const untouched = (find: (estate: Estate) => string[]): string[] =>
+    [...new Set([before, after].flatMap(find)).difference(touched)].sort();
+  return {
+    added,
+    removed,
+    changed,
+    unchanged: nows.size - added.length - changed.length,
+    resources: resourceChanges(old.resources, now.resources, noise),
+    links_gained: linksOnlyIn(after, before),
+    links_lost: linksOnlyIn(before, after),
+    downstream: untouched((estate) =>
+      downstreamOf(estate, estate.pipelines.filter((name) => touched.has(name)))
+    ),
+    callers: untouched(({ controls }) =>
+      controls.filter(({ kind, to }) => kind === "call" && touched.has(to.pipeline))
+        .map(({ from }) => from.pipeline)
+    ),
+    unread_files: { old: unreadFiles(old), new: unreadFiles(now) },
+  };
+}
+
+function pipelineChange(old: SourceGraph, now: SourceGraph, noise: Noise): PipelineChange[] {
+  if (JSON.stringify(old) === JSON.stringify(now)) return [];
+  const changes = changesBetween(pipelineView(old, noise), pipelineView(now, noise), noise);
+  const tasks = partChanges(taskViews(old, noise), taskViews(now, noise), noise);
+  return changes.length + tasks.length > 0 ? [{ name: now.name, changes, tasks }] : [];
+}
+
+function resourceChanges(old: Resource[], now: Resource[], noise: Noise): ResourceChange[] {
+  const [olds, nows] = [old, now].map((resources) => Map.groupBy(resources, ({ kind }) => kind));
+  const views = (resources: Resource[] = []): Map<string, JsonObject> =>
+    new Map(resources.map((resource) => [resource.name, omit(resource, "file", "used")]));
+  return [...new Set([...olds.keys(), ...nows.keys()])].sort().flatMap((kind) =>
+    partChanges(views(olds.get(kind)), views(nows.get(kind)), noise)
+      .map((change) => ({ kind, ...change }))
+  );
+}
+
+function partChanges(
+  old: ReadonlyMap<string, JsonObject>,
+  now: ReadonlyMap<string, JsonObject>,
+  noise: Noise,
+): PartChange[] {
+  return [...new Set([...now.keys(), ...old.keys()])].flatMap((name): PartChange[] => {
+    if (!old.has(name)) return [{ name, status: "added", changes: [] }];
+    if (!now.has(name)) return [{ name, status: "removed", changes: [] }];
+    const changes = changesBetween(old.get(name), now.get(name), noise);
+    return changes.length > 0 ? [{ name, status: "changed", changes }] : [];
+  });
+}
+
+function unreadFiles({ files }: Discovery): string[] {
+  return files.filter(({ status }) => status === "failed").map(({ path }) => path);
+}

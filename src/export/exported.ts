@@ -1,0 +1,13 @@
+/** The formats that an estate can be written in. */
+export const EXPORT_FORMATS = ["openlineage", "mermaid", "dot", "csv"] as const;
+
+/** A format that an estate can be written in. */
+export type ExportFormat = "openlineage" | "mermaid" | "dot" | "csv";
+
+/** An estate in another tool's format. */
+export interface Exported {
+  /** The text, in pieces, to be read once. */
+  chunks: Iterable<string>;
+  /** What the person who asked should know, such as what the format leaves out. */
+  notes: string[];
+}
