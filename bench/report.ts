@@ -34,7 +34,7 @@ export async function benchReport(outputDir: string): Promise<ReportTimes> {
     await time("open", () => page.goto(url), ".figures");
     await time("list pipelines", tab("Pipelines"), "th[aria-sort=ascending]");
     await time("sort", click("th button:text-is('Score')"), "th[aria-sort=descending]");
-    const name = await page.locator("tbody a").first().textContent();
+    const name = await page.locator("tbody a").first().textContent() ?? "";
     await time("filter", () => page.getByRole("searchbox").fill(name), "[role=status]:not(:empty)");
     await time("open the most complex pipeline", click("tbody a"), ".card.task");
     await time("search", () => page.getByRole("combobox").fill(name), "[role=option]");

@@ -1,5 +1,5 @@
 import { buildEstate } from "../estate/build.ts";
-import { describePipeline } from "../estate/describe.ts";
+import { describeGraph } from "../estate/describe.ts";
 import { findingsOf } from "../estate/findings/findings.ts";
 import { planWaves, type WaveOptions } from "../estate/waves/plan.ts";
 import type { Survey } from "../graph/discovery.ts";
@@ -32,9 +32,8 @@ export function buildReport(
 }
 
 function pipelineOf(graph: SourceGraph): ReportPipeline {
-  // The page finds a pipeline's neighbours when it is opened, so none are looked for here.
   const { name, description, file, parameters, triggers, reads, writes, removes, motifs } =
-    describePipeline(buildEstate([]), graph);
+    describeGraph(graph);
   const { activities, deterministic, agentic, unsupported, complexity_score, size } = profileOf(
     graph,
   );
@@ -61,7 +60,7 @@ function taskOf(node: GraphNode, inInactive: boolean): ReportTask {
   return {
     key: node.task_key,
     type: node.native_type ?? node.concept,
-    concept: node.concept,
+
     strategy: isListed(node) ? strategyOf(node) : undefined,
     inactive: inactive || undefined,
     after: node.dependencies,

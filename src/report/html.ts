@@ -20,9 +20,10 @@ export function* reportHtml(report: Report): Generator<string> {
     text.replaceAll("\r", "")
   );
   const policy = `default-src 'none'; script-src ${hashSource(code)}; ` +
-    `style-src ${hashSource(style)}; base-uri 'none'; form-action 'none'`;
+    `style-src ${hashSource(style)}; img-src data:; base-uri 'none'; form-action 'none'`;
   yield `${REPORT_START}<meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
 <title>plumbline report</title>
 <style>${style}</style>
 <div id="app"><p class="loading">Opening the report. It needs a browser with JavaScript, which a mail preview lacks.</p></div>

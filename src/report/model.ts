@@ -4,7 +4,7 @@ import type { AssetUse, TriggerSummary } from "../estate/describe.ts";
 import type { EstateFindings } from "../estate/findings/findings.ts";
 import type { Estate } from "../estate/model.ts";
 import type { WavePlan } from "../estate/waves/plan.ts";
-import type { Concept, MotifAnnotation, SourceDependency, Strategy } from "../graph/model.ts";
+import type { MotifAnnotation, SourceDependency, Strategy } from "../graph/model.ts";
 import type { Insights } from "../insights/model.ts";
 import type { Profile } from "../inventory/profile.ts";
 
@@ -64,8 +64,7 @@ export interface ReportTask {
   key: string;
   /** The source's own type, else its concept. */
   type: string;
-  /** What it does. */
-  concept: Concept;
+
   /** How it would move; unset for a mere grouping, which the inventory does not list. */
   strategy?: Strategy;
   /** Set when it, or a container around it, is switched off. */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { EXAMPLE_FACTORY, ROOT, scratch } from "../support/run.ts";
+import { EXAMPLE_FACTORY, readJson, ROOT, scratch } from "../support/run.ts";
 import { CHROMIUM, launch, NO_CHROMIUM, tabFor } from "./browser.ts";
 import { activity, call, factoryOf, reportOf } from "./reports.ts";
 
@@ -26,9 +26,9 @@ function browserTest(name, makeReport, fn) {
   });
 }
 
+const INSIGHTS = readJson(ROOT, "corpus/insights.json");
 let examplePath;
-const example = () =>
-  examplePath ??= reportOf(EXAMPLE_FACTORY, join(ROOT, "tests/report/insights.json"));
+const example = () => examplePath ??= reportOf(EXAMPLE_FACTORY, join(ROOT, "corpus/insights.json"));
 const link = (scope, name) => scope.getByRole("link", { name, exact: true }).first();
 const openTab = (page, name) => link(page.getByRole("navigation", { name: "Views" }), name).click();
 const texts = (page, selector) => page.locator(selector).allTextContents();
@@ -43,7 +43,8 @@ browserTest(
   "search, open a pipeline, expand its lineage, follow a link and go back",
   example,
   async (page) => {
-    assert.match(await textOf(page, "main"), /14Pipelines.*Replace the four timed triggers/);
+    assert.match(await textOf(page, ".figures"), /^14Pipelines/);
+    assert.equal(await textOf(page, ".headline"), INSIGHTS.system_recommendation.headline);
     await openTab(page, "Pipelines");
     await page.getByRole("searchbox").pressSequentially("load_ warehouse");
     await page.getByRole("button", { name: "Score" }).click();
@@ -59,7 +60,10 @@ browserTest(
       await textOf(page, "aside"),
       /every day at 04:00.*dw\.dimcustomer.*dw\.factsales.*Staged warehouse load/s,
     );
-    assert.match(await textOf(page, ".authored"), /Builds the sales fact/);
+    const { intent } = INSIGHTS.pipeline_insights.find(({ pipeline }) =>
+      pipeline === "Load_Sales_Fact"
+    );
+    assert.equal(await textOf(page, ".authored > p"), intent);
 
     await link(page, "Explore lineage").click();
     assert.ok(!(await texts(page, ".card b")).includes("Nightly_Ingest"));
@@ -93,7 +97,10 @@ browserTest(
     }
     assert.equal(strokes.size, 3);
     await page.locator(".chip.inferred").click();
-    assert.match(await textOf(page, "aside"), /does not prove it.*Both descriptions mention/);
+    assert.match(
+      await textOf(page, "aside"),
+      /does not prove it.*Load_Sales_Fact → Export_Finance_Ledger.*Confidence/,
+    );
     const light = await styleOf(page, "body", "backgroundColor");
     await page.emulateMedia({ colorScheme: "dark" });
     assert.notEqual(await styleOf(page, "body", "backgroundColor"), light);
@@ -132,6 +139,11 @@ browserTest(
       "default",
     ]);
     await openTab(page, "Findings");
+    const { findings } = JSON.parse(await textOf(page, "#report"));
+    assert.equal(
+      await page.locator(".topics li").count(),
+      Object.values(findings).filter(Array.isArray).length,
+    );
     await link(page.locator("#gaps"), "Rebuild points balances").click();
     assert.match(await textOf(page, ".picked"), /HDInsightHive is not supported/);
     for (const address of ["constructor", "pipeline?name=__proto__", "lineage?at=%", "pipeline"]) {
@@ -155,6 +167,40 @@ browserTest(
     });
     assert.deepEqual(outcome, { ran: false, fetched: false });
     assert.match(faults.splice(0).join(), /Content Security Policy/);
+  },
+);
+
+const DAGS = {
+  "load.py": `
+from airflow import DAG
+from airflow.operators.empty import EmptyOperator
+from airflow.utils.task_group import TaskGroup
+
+with DAG("load", schedule="@daily"):
+    with TaskGroup("stage") as stage:
+        EmptyOperator(task_id="copy")
+    EmptyOperator(task_id="start") >> stage >> EmptyOperator(task_id="alert", trigger_rule="one_failed")
+`,
+  "publish.py": `
+from airflow import DAG
+from airflow.sensors.external_task import ExternalTaskSensor
+
+with DAG("publish", schedule="@daily"):
+    ExternalTaskSensor(task_id="await_load", external_dag_id="load")
+`,
+};
+
+browserTest(
+  "DAGs show their groups, trigger rules and waits",
+  () => reportOf(scratch(DAGS)),
+  async (page, { url }) => {
+    await page.goto(`${url}#pipeline?name=load`);
+    assert.deepEqual((await texts(page, ".card b")).sort(), ["alert", "copy", "stage", "start"]);
+    assert.equal(await page.locator(".wires .wire").count(), 2);
+    assert.deepEqual(await texts(page, ".chip.failure"), ["one failed"]);
+    await link(page, "Explore lineage").click();
+    await page.locator("a.chip").click();
+    assert.match(await textOf(page, "aside"), /Awaited by 1publish › await_load/);
   },
 );
 
@@ -252,5 +298,12 @@ browserTest(
     await link(page.locator("aside"), "child 399").click();
     await link(page, "Open pipeline").click();
     assert.match(await textOf(page, "main"), /has no tasks.*master › child 399/);
+
+    await openTab(page, "Pipelines");
+    await page.getByRole("button", { name: "Show more" }).click();
+    await page.locator("td:first-child a").nth(200).click();
+    assert.equal(await page.evaluate("scrollY"), 0);
+    await page.goBack();
+    await page.waitForFunction(() => scrollY > 1000);
   },
 );

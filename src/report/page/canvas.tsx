@@ -68,28 +68,32 @@ export function Canvas({ label, size, anchor, legend, tools, children }: Props):
         role="group"
         aria-label={label}
         tabIndex={0}
-        onMouseMove={({ buttons, movementX, movementY, currentTarget }) => {
-          if (buttons === 1) currentTarget.scrollBy(-movementX, -movementY);
-        }}
         onWheel={(event) => {
           if (!event.ctrlKey) return;
           event.preventDefault();
           zoomTo(zoom * (event.deltaY < 0 ? 1.1 : 1 / 1.1));
         }}
       >
-        <div class="sheet" style={{ width: width * zoom, height: height * zoom }}>
-          <div
-            class="drawing"
-            style={{ scale: `${zoom}`, left: MARGIN * zoom, top: MARGIN * zoom }}
-          >
-            {children}
+        <div
+          class="plane"
+          onMouseMove={({ buttons, movementX, movementY }) => {
+            if (buttons === 1) port.current?.scrollBy(-movementX, -movementY);
+          }}
+        >
+          <div class="sheet" style={{ width: width * zoom, height: height * zoom }}>
+            <div
+              class="drawing"
+              style={{ scale: `${zoom}`, left: MARGIN * zoom, top: MARGIN * zoom }}
+            >
+              {children}
+            </div>
           </div>
         </div>
       </div>
       <figcaption>
         <span class="legend">{legend}</span>
         <span class="buttons">
-          {zoom > fit && <small>Scroll or drag for the rest</small>}
+          {zoom > fit && <small>Drag for more</small>}
           {tools}
           <button type="button" aria-label="Zoom out" onClick={() => zoomTo(zoom / 1.25)}>−</button>
           <button type="button" aria-label="Zoom in" onClick={() => zoomTo(zoom * 1.25)}>+</button>

@@ -11,7 +11,7 @@ export function Findings(): VNode {
   const { findings } = useAtlas();
   const topics = useMemo(() => topicsOf(findings), []);
   const section = param("section") ?? "";
-  useLayoutEffect(() => void document.getElementById(section)?.scrollIntoView(), [section]);
+  useLayoutEffect(() => scrollToSection(section), [section]);
   return (
     <>
       <Heading title="Findings">
@@ -42,6 +42,7 @@ export function TopicIndex({ topics }: { topics: Topic[] }): VNode {
           <a
             href={total > 0 ? href("findings", { section: id }) : undefined}
             aria-current={id === param("section")}
+            onClick={() => scrollToSection(id)}
           >
             <i class={`dot ${total > 0 ? level : ""}`} />
             {title}
@@ -51,4 +52,8 @@ export function TopicIndex({ topics }: { topics: Topic[] }): VNode {
       ))}
     </ul>
   );
+}
+
+function scrollToSection(id: string): void {
+  document.getElementById(id)?.scrollIntoView();
 }

@@ -33,10 +33,16 @@ export function Recommendation({ insights }: { insights: Insights }): VNode {
           {overview && <p>{overview}</p>}
           <dl>
             <Fact label="Turns on">{advice?.decision_driver}</Fact>
-            <Fact label="What follows">{bullets(advice?.cascade)}</Fact>
           </dl>
         </div>
-        {advice && <Patterns patterns={advice.recommended_patterns} />}
+        {advice && (
+          <div>
+            <Patterns patterns={advice.recommended_patterns} />
+            <dl>
+              <Fact label="What follows">{bullets(advice.cascade)}</Fact>
+            </dl>
+          </div>
+        )}
       </div>
     </Authored>
   );

@@ -93,7 +93,15 @@ export function curve(from: Rect, via: readonly Point[], to: Rect, flow: Flow): 
     point[across] += sign < 0 ? 10 : 0;
     return point;
   };
-  const points = [port(from, sign), ...via, port(to, -sign)];
+  const [start, end] = [port(from, sign), port(to, -sign)];
+  // A point level with a port would leave the arrowhead no direction.
+  const points = [
+    start,
+    ...via.filter((point) =>
+      ![start, end].some((port) => Math.abs(port[along] - point[along]) < 1)
+    ),
+    end,
+  ];
   const text = ({ x, y }: Point): string => `${Math.round(x)},${Math.round(y)}`;
   return points.map((point, at) => {
     if (at === 0) return `M${text(point)}`;
@@ -101,6 +109,15 @@ export function curve(from: Rect, via: readonly Point[], to: Rect, flow: Flow): 
     const middle = { [along]: (previous[along] + point[along]) / 2 };
     return `C${text({ ...previous, ...middle })} ${text({ ...point, ...middle })} ${text(point)}`;
   }).join("");
+}
+
+/** Where a line straight from a box leaves the frame around it, on its way to another frame. */
+export function border(box: Rect, frame: Rect, other: Rect, flow: Flow): Point {
+  const [along, length] = AXES[flow];
+  return {
+    ...centre(box),
+    [along]: frame[along] + (other[along] > frame[along] ? frame[length] : 0),
+  };
 }
 
 /** The middle of a box. */

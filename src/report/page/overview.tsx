@@ -1,15 +1,16 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { grouped } from "../../base/names.ts";
+import { count, grouped } from "../../base/names.ts";
 import type { Strategy } from "../../graph/model.ts";
 import type { ReportPipeline } from "../model.ts";
 import { useAtlas } from "./atlas.ts";
 import { TopicIndex } from "./findings.tsx";
 import { Recommendation } from "./insights.tsx";
-import { Bar, Heading, PipelineLink, Section, Tag } from "./parts.tsx";
+import { Bar, Heading, type Parent, PipelineLink, Section, Tag } from "./parts.tsx";
 import { SIZES } from "./pipelines.tsx";
 import { href } from "./route.ts";
 import { Table } from "./table.tsx";
+import { TaskTypes } from "./task_types.tsx";
 import { SYSTEM_COLUMNS, topicsOf } from "./topics.tsx";
 import { PROOFS, sourceName, STRATEGIES } from "./words.ts";
 
@@ -18,7 +19,7 @@ const SIZE_MEANINGS = { S: "small", M: "medium", L: "large", XL: "very large" };
 /** The estate on one screen. */
 export function Overview(): VNode {
   const { name, source, source_graphs_sha256, pipelines, plan, findings, insights } = useAtlas();
-  const { coverage, systems, unread_files } = findings;
+  const { coverage, systems, unread_files, opaque_steps: { length: opaque } } = findings;
   const topics = useMemo(() => topicsOf(findings), []).filter(({ id, total }) =>
     total > 0 && id !== "systems"
   );
@@ -74,17 +75,29 @@ export function Overview(): VNode {
           <Shares
             title="Reads and writes by proof"
             of={PROOFS.map(([tone, meaning]) => ({ tone, meaning, amount: coverage[tone].count }))}
-          />
+          >
+            {opaque > 0 && (
+              <p class="note">
+                <a href={href("findings", { section: "opaque_steps" })}>
+                  {count(opaque, "opaque step")}
+                </a>{" "}
+                may read or write more.
+              </p>
+            )}
+          </Shares>
         </div>
         <div class="thirds">
-          <div class="double">
+          <div class="double stack">
             <Section
               title="Systems"
               total={systems.length}
               note={systems.length === 0 && "The export names none."}
             >
-              {systems.length > 0 && <Table id="systems" rows={systems} columns={SYSTEM_COLUMNS} />}
+              {systems.length > 0 && (
+                <Table id="systems" rows={systems} columns={SYSTEM_COLUMNS} first={6} />
+              )}
             </Section>
+            <TaskTypes pipelines={pipelines} />
           </div>
           <div class="stack">
             <Section title="Findings" note={topics.length === 0 && "None."}>
@@ -109,7 +122,7 @@ interface Share {
   amount: number;
 }
 
-function Shares({ title, of }: { title: string; of: Share[] }): VNode {
+function Shares({ title, of, children }: Parent & { title: string; of: Share[] }): VNode {
   const total = of.reduce((sum, { amount }) => sum + amount, 0);
   return (
     <Section title={title}>
@@ -126,6 +139,7 @@ function Shares({ title, of }: { title: string; of: Share[] }): VNode {
           </li>
         ))}
       </ul>
+      {children}
     </Section>
   );
 }
@@ -135,7 +149,7 @@ function Hardest({ pipelines }: { pipelines: ReportPipeline[] }): VNode {
     () =>
       pipelines.toSorted((a, b) => b.profile.complexity_score - a.profile.complexity_score).slice(
         0,
-        5,
+        8,
       ),
     [],
   );

@@ -34,6 +34,7 @@ export function Pipeline(): VNode {
 function Page({ pipeline, node }: { pipeline: ReportPipeline; node: Node }): VNode {
   const { name, description, profile, folder, file, tags, motifs, parameters } = pipeline;
   const entries = useMemo(() => entriesOf(pipeline.tasks), [pipeline]);
+  const callees = edgesOf(node, "downstream").filter(({ kind }) => kind === "call");
   const task = param("task");
   const selected = task === undefined ? undefined : entries.get(task);
   return (
@@ -84,6 +85,11 @@ function Page({ pipeline, node }: { pipeline: ReportPipeline; node: Node }): VNo
         <aside>
           {selected && <TaskDetail key={task} pipeline={pipeline} entry={selected} />}
           <Starts pipeline={pipeline} node={node} />
+          {callees.length > 0 && (
+            <Section title="Calls" total={callees.length}>
+              <Some of={callees}>{({ to }) => <PipelineLink name={to.name} />}</Some>
+            </Section>
+          )}
           {ACCESSES.map(([title, access]) =>
             pipeline[access].length > 0 && (
               <Section key={access} title={title} total={pipeline[access].length}>
@@ -137,10 +143,10 @@ function Starts({ pipeline: { triggers }, node }: { pipeline: ReportPipeline; no
 }
 
 function Trigger({ trigger }: { trigger: TriggerSummary }): VNode {
-  const { name, stopped, watches, expression } = trigger;
+  const { name, kind, stopped, watches, expression } = trigger;
   return (
     <>
-      <Name of={name ?? "Trigger"} /> {stopped && <Tag tone="warn">stopped</Tag>}
+      <Name of={name ?? spaced(kind)} /> {stopped && <Tag tone="warn">stopped</Tag>}
       {typeof expression === "object"
         ? (
           <details>

@@ -8,7 +8,7 @@ import { Bar, Heading, Name, PipelineLink, Tag } from "./parts.tsx";
 import { here, param } from "./route.ts";
 import { type Column, Table } from "./table.tsx";
 import { WaveLink } from "./waves.tsx";
-import { STRATEGIES } from "./words.ts";
+import { STRATEGIES, whenText } from "./words.ts";
 
 /** The sizes, smallest first. */
 export const SIZES: readonly Size[] = ["S", "M", "L", "XL"];
@@ -52,7 +52,9 @@ function columnsOf({ callersOf, placeOf }: Atlas): Column<ReportPipeline>[] {
   const startedBy = ({ name, triggers }: ReportPipeline): string => {
     const callers = callersOf.get(name);
     return [
-      ...triggers.map(({ name, kind, stopped }) => `${name ?? kind}${stopped ? " (stopped)" : ""}`),
+      ...triggers.map((trigger) =>
+        `${trigger.name ?? whenText(trigger)}${trigger.stopped ? " (stopped)" : ""}`
+      ),
       ...callers ? [count(callers, "caller")] : [],
     ].join(", ");
   };

@@ -13,7 +13,7 @@ const LABEL = "Find a pipeline, table or folder";
 
 /** The box that leads to any pipeline, table or folder. `/` puts the cursor in it. */
 export function Search(): VNode {
-  const { network } = useAtlas();
+  const { network, pipelineNamed } = useAtlas();
   const input = useRef<HTMLInputElement>(null);
   const [query, setQuery] = useState("");
   const [active, setActive] = useState(0);
@@ -27,7 +27,9 @@ export function Search(): VNode {
     });
   }, []);
 
-  const options = found.slice(0, MOST_RESULTS).map(optionFor);
+  const options = found.slice(0, MOST_RESULTS).map((node) =>
+    optionFor(node, pipelineNamed.has(node.name))
+  );
   if (found.length > MOST_RESULTS) {
     const label = <>All {grouped(found.length)} matches</>;
     options.push({ to: href("lineage", { "nodes.q": query }), label });
@@ -92,9 +94,9 @@ function nodesLike(query: string, nodes: readonly Node[]): Node[] {
 }
 
 // Someone who is exploring lineage stays in it.
-function optionFor(node: Node): { to: string; label: VNode } {
+function optionFor(node: Node, hasPage: boolean): { to: string; label: VNode } {
   const { role, name } = node;
-  const opensPage = role === "pipeline" && route().view !== "lineage";
+  const opensPage = role === "pipeline" && hasPage && route().view !== "lineage";
   return {
     to: opensPage ? href("pipeline", { name }) : lineageHref(node),
     label: (

@@ -209,7 +209,7 @@ export function topicsOf(found: EstateFindings): Topic[] {
       "know",
       "Unknown reads and writes",
       unknown,
-      "The export does not prove what these touch, so no link is drawn through them.",
+      "The export does not prove what these touch, so they may hide links.",
       [
         { ...TASK_COLUMN, width: 32 },
         { title: "Access", width: 8, value: ({ access }) => access },

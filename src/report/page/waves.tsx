@@ -107,7 +107,7 @@ export function Waves(): VNode {
           <Section
             title="Cycles"
             total={cycles.length}
-            note="These pipelines need each other, so they cut over together."
+            note="These pipelines need each other, so they cut over together. If what they share is only a log, make the report again with --ignore and its name."
           >
             <Table id="cycles" rows={cycles} columns={CYCLE_COLUMNS} />
           </Section>
@@ -134,8 +134,9 @@ export function Waves(): VNode {
           <Section
             title="Likely links that would change the order"
             total={likely_links.length}
-            note={likely_links.length > 0 &&
-              "The plan does not rest on these. Check each before a cut-over."}
+            note={likely_links.length > 0
+              ? "The plan does not rest on these. Check each before a cut-over."
+              : "None."}
           >
             {likely_links.length > 0 && (
               <Table id="likely" rows={likely_links} columns={LINK_COLUMNS} />
@@ -156,7 +157,11 @@ export function WaveLink({ pipeline, long }: { pipeline: string; long?: boolean 
 }
 
 function Assets({ of }: { of: string[] }): VNode {
-  return <Some of={of} first={3}>{(asset) => <AssetName of={asset} />}</Some>;
+  return (
+    <Some of={of} first={3}>
+      {(asset) => <AssetName of={asset} to={href("lineage", { "nodes.q": asset })} />}
+    </Some>
+  );
 }
 
 function Strip(): VNode {

@@ -4,12 +4,18 @@ import { distinctBy } from "../../../estate/collections.ts";
 import type { Direction } from "../../../estate/trace.ts";
 import { Authored, Claim } from "../insights.tsx";
 import { AssetName, EndLink, Fact, Name, Section, Some, Tag } from "../parts.tsx";
-import { here, href } from "../route.ts";
+import { here } from "../route.ts";
 import { type Column, Table } from "../table.tsx";
 import { PROOFS } from "../words.ts";
-import { KINDS, KindTag, lineageHref, nodeKind } from "./look.tsx";
+import { KINDS, KindTag, lineageHref, nodeKind, OpenPipeline } from "./look.tsx";
 import { edgeKey, SIDES } from "./neighbourhood.ts";
-import { certaintyOf, type Edge, edgesOf, farEnd, type Node } from "./network.ts";
+import { certaintyOf, type Edge, type EdgeKind, edgesOf, farEnd, type Node } from "./network.ts";
+
+const OWN_ENDS: Partial<Record<EdgeKind, string>> = {
+  call: "Called by",
+  wait: "Awaited by",
+  write: "Written by",
+};
 
 /** Why a link is drawn: the rule, and the tasks at its ends. */
 export function EdgePanel({ edge }: { edge: Edge }): VNode {
@@ -18,13 +24,6 @@ export function EdgePanel({ edge }: { edge: Edge }): VNode {
   const endsOf = (node: Node): Edge["evidence"] =>
     [...node.uses.values()].flat().map((end) => ({ end }));
   const own = to.role === "read" ? endsOf(to) : evidence;
-  const ownTitle = kind === "call"
-    ? "Called by"
-    : kind === "wait"
-    ? "Awaited by"
-    : kind === "write"
-    ? "Written by"
-    : "Read by";
   return (
     <>
       <section>
@@ -42,7 +41,7 @@ export function EdgePanel({ edge }: { edge: Edge }): VNode {
         </dl>
       </section>
       {from.role === "written" && <Ends title="Written by" evidence={endsOf(from)} />}
-      {own.length > 0 && <Ends title={ownTitle} evidence={own} written={from} />}
+      {own.length > 0 && <Ends title={OWN_ENDS[kind] ?? "Read by"} evidence={own} written={from} />}
       {claims.length > 0 && (
         <Authored title="Insights">
           <Some of={claims}>{(claim) => <Claim claim={claim} />}</Some>
@@ -92,7 +91,7 @@ export function NodePanel({ node }: { node: Node }): VNode {
         </p>
         <p class="buttons">
           <a href={lineageHref(node)}>Centre on this</a>
-          {role === "pipeline" && <a href={href("pipeline", { name })}>Open pipeline</a>}
+          <OpenPipeline node={node} />
         </p>
       </section>
       {SIDES.map((side) => <Links key={side} node={node} side={side} />)}

@@ -9,7 +9,7 @@ import { here, href, param, route } from "../route.ts";
 import { entriesOf } from "../tasks/window.ts";
 import { splitAsset } from "../words.ts";
 import { EdgePanel, NodePanel } from "./evidence.tsx";
-import { KINDS, nodeKind, titleOf } from "./look.tsx";
+import { KINDS, nodeKind, OpenPipeline, titleOf } from "./look.tsx";
 import { edgeKey, type Fan, fanKey, neighbourhoodOf, PAGE, SIDES } from "./neighbourhood.ts";
 import { CERTAINTIES, certaintyOf, type Edge, edgesOf, type Node } from "./network.ts";
 import { sceneOf } from "./scene.ts";
@@ -39,9 +39,7 @@ function Explorer({ focus }: { focus: Node }): VNode {
   return (
     <div class="explorer">
       <header class="heading">
-        {focus.role === "pipeline" && (
-          <a class="button" href={href("pipeline", { name: focus.name })}>Open pipeline</a>
-        )}
+        <OpenPipeline node={focus} />
         <h1>
           <Name of={titleOf(focus)} /> <Tag tone={focus.proof}>{nodeKind(focus)}</Tag>
         </h1>

@@ -2,6 +2,7 @@
 
 import type { VNode } from "preact";
 
+import { useAtlas } from "../atlas.ts";
 import { Tag } from "../parts.tsx";
 import { href } from "../route.ts";
 import { splitAsset } from "../words.ts";
@@ -10,7 +11,7 @@ import { certaintyOf, type EdgeKind, type Node } from "./network.ts";
 /** For each kind of link: the word on its arrow, its name, and why it holds. */
 export const KINDS: Record<EdgeKind, { verb: string; name: string; why: string }> = {
   call: { verb: "calls", name: "call", why: "A task names the pipeline that it starts." },
-  wait: { verb: "awaited", name: "wait", why: "A task or trigger waits for the other's run." },
+  wait: { verb: "holds up", name: "wait", why: "A task or trigger waits for the other's run." },
   write: { verb: "writes", name: "write", why: "A task's definition writes here." },
   read: { verb: "read by", name: "read", why: "A task's or trigger's definition reads here." },
   identity: {
@@ -46,6 +47,13 @@ export const KINDS: Record<EdgeKind, { verb: string; name: string; why: string }
 export function KindTag({ kind }: { kind: EdgeKind }): VNode {
   const certainty = certaintyOf(kind);
   return <Tag tone={certainty}>{certainty === "likely" && "likely: "}{KINDS[kind].name}</Tag>;
+}
+
+/** The way from a pipeline's node to its page, if the report holds one. */
+export function OpenPipeline({ node: { role, name } }: { node: Node }): VNode | null {
+  return useAtlas().pipelineNamed.has(name) && role === "pipeline"
+    ? <a class="button" href={href("pipeline", { name })}>Open pipeline</a>
+    : null;
 }
 
 /** What a node is, in a word or two. */

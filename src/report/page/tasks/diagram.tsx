@@ -26,7 +26,9 @@ export function TaskDiagram({ entries, selected, marked }: Props): VNode {
   const fitsWhole = useMemo(() => windowOf(entries).size === entries.size, [entries]);
   const around = selected ?? entries.get(marked[0]);
   const drawn = useMemo(() => windowOf(entries, around), [entries, !fitsWhole && around]);
-  const sizeOf = useMemo(() => cardSizer([...entries.keys()].slice(0, 200)), [entries]);
+  const sizeOf = useMemo(() => cardSizer([...entries.values()].map(({ label }) => label)), [
+    entries,
+  ]);
   const flow = FLOWS.find((flow) => flow === param("flow"));
   const drawing = useMemo(
     () => bestDrawing([...entries.values()].filter((entry) => drawn.has(entry)), sizeOf, flow),
@@ -36,7 +38,7 @@ export function TaskDiagram({ entries, selected, marked }: Props): VNode {
   const anchor = useMemo(() => {
     const first = cards.find(({ entry }) => entry.task.after.length === 0);
     const card = cards.find(({ entry }) => entry === around) ?? first ?? cards[0];
-    return { ...card, ...sizeOf(card.entry.task.key) };
+    return { ...card, ...sizeOf(card.entry.label) };
   }, [drawing, around]);
 
   const frames = cards.filter(({ entry }) => entry.task.branches);
@@ -74,6 +76,29 @@ export function TaskDiagram({ entries, selected, marked }: Props): VNode {
             {lane.text}
           </div>
         ))}
+        {cards.map(({ entry, ...box }) => {
+          const { key, strategy = "", inactive, branches } = entry.task;
+          const classes = [
+            strategy,
+            branches && "head",
+            inactive && "inactive",
+            marked.includes(key) && "marked",
+          ];
+          return (
+            <a
+              key={key}
+              class={`card task ${classes.filter(Boolean).join(" ")}`}
+              style={at({ ...box, height: sizeOf(entry.label).height })}
+              href={here({ task: entry === selected ? undefined : key, mark: undefined })}
+              title={key}
+              draggable={false}
+              aria-current={entry === selected}
+            >
+              <CardText name={entry.label}>{caption(entry, drawn)}</CardText>
+            </a>
+          );
+        })}
+        {/* Over the cards, so that an arrow which passes one does not seem to start there. */}
         <Wires looks={["success", "failure", "other"]}>
           {wires.map(({ path, outcome, from, to }, index) => (
             <Wire
@@ -87,35 +112,13 @@ export function TaskDiagram({ entries, selected, marked }: Props): VNode {
         {wires.map(({ outcome: { look, text }, label }, index) =>
           text && <span key={index} class={`chip ${look}`} style={at(label)}>{text}</span>
         )}
-        {cards.map(({ entry, ...box }) => {
-          const { key, strategy = "", inactive, branches } = entry.task;
-          const classes = [
-            strategy,
-            branches && "head",
-            inactive && "inactive",
-            marked.includes(key) && "marked",
-          ];
-          return (
-            <a
-              key={key}
-              class={`card task ${classes.filter(Boolean).join(" ")}`}
-              style={at({ ...box, height: sizeOf(key).height })}
-              href={here({ task: entry === selected ? undefined : key, mark: undefined })}
-              title={key}
-              draggable={false}
-              aria-current={entry === selected}
-            >
-              <CardText name={key}>{caption(entry, drawn)}</CardText>
-            </a>
-          );
-        })}
       </Canvas>
     </>
   );
 }
 
 /** The drawing in the flow asked for, else in the one that needs less shrinking. */
-function bestDrawing(drawn: Entry[], sizeOf: (key: string) => Size, flow?: Flow): Drawing {
+function bestDrawing(drawn: Entry[], sizeOf: (label: string) => Size, flow?: Flow): Drawing {
   const excess = ({ width, height }: Size): number =>
     Math.max(1.1, width / WINDOW.width, height / WINDOW.height);
   return (flow ? [flow] : FLOWS).map((flow) => layOutTasks(drawn, flow, sizeOf))

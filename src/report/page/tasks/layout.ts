@@ -6,6 +6,7 @@ import { condense, digraph, reversed, union } from "../../../estate/digraph.ts";
 import type { ReportTask } from "../../model.ts";
 import {
   type Arrow,
+  border,
   centre,
   curve,
   type Flow,
@@ -58,7 +59,7 @@ const ROW = 900;
 export function layOutTasks(
   drawn: readonly Entry[],
   flow: Flow,
-  sizeOf: (key: string) => Size,
+  sizeOf: (label: string) => Size,
 ): Drawing {
   const entries = new Map(drawn.map((entry) => [entry.task.key, entry]));
   const dependencies = drawn.flatMap((to) =>
@@ -69,10 +70,15 @@ export function layOutTasks(
   );
   // A dependency that crosses a border is routed between the two containers that are siblings.
   const leaving = new Map<Entry, { to: Entry; of: Dependency }[]>();
+  const siblings = new Map<Dependency, Entry[]>();
+  const crossed = new Set<Entry | undefined>();
   for (const of of dependencies) {
     const [from, to] = [ancestry(of.from), ancestry(of.to)];
     const level = from.findIndex((entry, level) => entry !== to[level]);
-    if (from[level] && to[level]) append(leaving, from[level], { to: to[level], of });
+    if (!from[level] || !to[level]) continue;
+    append(leaving, from[level], { to: to[level], of });
+    siblings.set(of, [from[level], to[level]]);
+    for (const side of [from, to]) for (const entry of side.slice(level, -1)) crossed.add(entry);
   }
 
   const connected = (members: Entry[]): Block => {
@@ -99,7 +105,10 @@ export function layOutTasks(
     const graph = digraph(members.length, arrowsAmong(members).map(({ from, to }) => [from, to]));
     const groups = condense(union(graph, reversed(graph))).groups.sort(([a], [b]) => a - b);
     const blocks = groups.map((group) => connected(group.map((at) => members[at])));
-    return inRows(blocks, Math.max(ROW, ...blocks.map(({ width }) => width)), APART);
+    // Where arrows come in from outside, no block may stand in front of another.
+    const abreast = flow === "right" ? 0 : Infinity;
+    const widest = Math.max(ROW, ...blocks.map(({ width }) => width));
+    return inRows(blocks, crossed.has(members[0]?.parent) ? abreast : widest, APART);
   };
   const laneBlock = (inside: Entry[], text: string, boxed: boolean): Block => {
     const block = branchBlock(inside);
@@ -112,12 +121,12 @@ export function layOutTasks(
     return { ...whole, lanes: [{ x: 0, y: 0, ...size, text, boxed }, ...whole.lanes] };
   };
   const taskBlock = (entry: Entry): Block => {
-    const { key, branches = [] } = entry.task;
+    const { branches = [] } = entry.task;
     const boxed = branches.length > 1;
     const lanes = lanesOf(branches, entries).map(({ inside, text }) =>
       laneBlock(inside, text, boxed)
     );
-    const [heading, inset] = [sizeOf(key), boxed ? LANE_GAP : 0];
+    const [heading, inset] = [sizeOf(entry.label), boxed ? LANE_GAP : 0];
     const body = inRows(lanes, flow === "right" ? 0 : ROW, LANE_GAP);
     const size = {
       width: Math.max(heading.width, body.width + 2 * inset),
@@ -135,7 +144,14 @@ export function layOutTasks(
     const [a, b] = [centre(from), centre(to)];
     const { via, label } = routeOf.get(dependency) ??
       { via: [], label: { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 } };
-    return { ...dependency, label, path: curve(from, via, to, flow) };
+    const [out, into] = siblings.get(dependency)?.map((entry) => boxOf.get(entry)) ?? [];
+    if (!out || !into || out === from && into === to) {
+      return { ...dependency, label, path: curve(from, via, to, flow) };
+    }
+    // It runs straight to each border, and bends only between them.
+    const between = via.length > 1 ? via : [];
+    const points = [border(from, out, into, flow), ...between, border(to, into, out, flow)];
+    return { ...dependency, label, path: curve(from, points, to, flow) };
   });
   return { ...block, flow, wires };
 }

@@ -13,6 +13,8 @@ const WINDOW = 40;
 /** A task, and where it sits in its pipeline. */
 export interface Entry {
   task: ReportTask;
+  /** Its key, less the name of its container where that is only a prefix. */
+  label: string;
   parent?: Entry;
   /** The label of its branch in the parent. */
   branch?: string;
@@ -24,7 +26,16 @@ export interface Entry {
 export function entriesOf(tasks: readonly ReportTask[]): Map<string, Entry> {
   const entries = new Map<string, Entry>();
   const enter = (task: ReportTask, parent?: Entry, branch?: string): void => {
-    const entry = { task, parent, branch, neighbours: [] };
+    const prefix = parent && task.key.startsWith(`${parent.task.key}.`)
+      ? parent.task.key.length + 1
+      : 0;
+    const entry = {
+      task,
+      label: task.key.slice(prefix) || task.key,
+      parent,
+      branch,
+      neighbours: [],
+    };
     entries.set(task.key, entry);
     for (const [label, children] of task.branches ?? []) {
       for (const child of children) enter(child, entry, label);
