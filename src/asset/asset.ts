@@ -75,12 +75,38 @@ export interface Placement {
   schema?: string;
 }
 
-/** An asset of which the export proves neither identity nor shape. */
+/** What an asset's properties say beyond its origin. */
+export type Whereabouts = Omit<AssetProperties, keyof Origin>;
+
+// Spelled out rather than spread: one shape for every asset makes discover markedly faster.
+function asset(
+  identity: string | null,
+  asset_type: string | undefined,
+  { via, dataset, connection, stream, fed_by }: Origin,
+  { store, path, schema, table, reason }: Whereabouts,
+): DataAsset {
+  const properties = {
+    via,
+    dataset,
+    connection,
+    stream,
+    fed_by,
+    store,
+    path,
+    schema,
+    table,
+    reason,
+  };
+  return { signature: identity ?? "", identity, asset_type, properties };
+}
+
+/** An asset that has neither identity nor signature, with the reason. */
 export function unknownAsset(
-  properties: AssetProperties & { reason: Reason },
+  origin: Origin,
+  known: Whereabouts & { reason: Reason },
   assetType?: string,
 ): DataAsset {
-  return { signature: "", identity: null, asset_type: assetType, properties };
+  return asset(null, assetType, origin, known);
 }
 
 /** A table, from names already folded by `foldName`. */
@@ -90,37 +116,36 @@ export function tableAsset(
   { schema = placement.schema, table }: { schema?: string; table: string },
 ): DataAsset {
   const { store, reason = "no_store" } = placement;
-  const properties = { ...origin, store, schema, table };
   const uri = storeUri(store);
-  if (uri === undefined) return unknownAsset({ ...properties, reason }, "table");
+  if (uri === undefined) return asset(null, "table", origin, { store, schema, table, reason });
   const names = schema === undefined ? [table] : [schema, table];
   // Where each login has a schema of its own, one bare name is a different table on each connection.
   const perLogin = schema === undefined && !store?.stand_in &&
     engineRules(store?.engine).loginSchema;
   const login = perLogin ? `;connection=${segment(origin.connection ?? "")}` : "";
   const identity = `${uri}/${names.map((name) => segment(name, /[%/.;]/g)).join(".")}${login}`;
-  return { signature: identity, identity, asset_type: "table", properties };
+  return asset(identity, "table", origin, { store, schema, table });
 }
 
 /** A file, a folder or a pattern of files. It has an identity if nothing in it is left open. */
 export function fileAsset(
   origin: Origin,
   { store, reason = "no_store" }: Placement,
-  given: Path,
+  { folder, file, recursive, partial }: Path,
 ): DataAsset {
   const path = {
-    ...given,
-    folder: normaliseSlashes(given.folder),
-    file: normaliseSlashes(given.file),
+    folder: normaliseSlashes(folder),
+    file: normaliseSlashes(file),
+    recursive,
+    partial,
   };
-  const properties = { ...origin, store, path };
   const whole = wholePath(path);
   const uri = storeUri(store);
-  if (uri === undefined) return unknownAsset({ ...properties, reason }, "file");
-  const open = path.partial ? "file_list" : openReason(whole);
-  if (open) return unknownAsset({ ...properties, reason: open }, "file");
+  if (uri === undefined) return asset(null, "file", origin, { store, path, reason });
+  const open = partial ? "file_list" : openReason(whole);
+  if (open) return asset(null, "file", origin, { store, path, reason: open });
   const identity = whole.length > 0 ? `${uri}/${literalText(whole)}` : uri;
-  return { signature: identity, identity, asset_type: "file", properties };
+  return asset(identity, "file", origin, { store, path });
 }
 
 /** A path's folder and file name as one template. */
@@ -130,6 +155,7 @@ export function wholePath({ folder, file }: Path): Template {
 
 /** Why a name is not literal, or `undefined` when it is. */
 export function openReason(name: Template, runTime: Reason = "run_time_name"): Reason | undefined {
+  if (literalText(name) !== undefined) return undefined;
   const slots = name.filter(isSlot);
   if (slots.some(({ slot }) => slot === "secret")) return "masked";
   if (slots.some(({ slot }) => slot === "deployment")) return "placeholder";

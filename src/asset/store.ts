@@ -69,6 +69,7 @@ export function storeLabel(store: Store | undefined): string | undefined {
 
 /** Escapes what would let two different names share an address. */
 export function segment(name: string, reserved: RegExp = /[%/;=@]/g): string {
+  if (name.search(reserved) < 0) return name;
   return name.replace(reserved, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 

@@ -82,6 +82,7 @@ export function markPlaceholders(pieces: Template): Template {
 
 /** A path with single slashes, and none at either end. */
 export function normaliseSlashes(path: Template): Template {
+  if (!path.some(hasSlash)) return path;
   return template(path.map((piece, index) => {
     if (typeof piece !== "string") return piece;
     const text = piece.replace(/\/{2,}/g, "/");

@@ -17,7 +17,8 @@ export function* jsonChunks(document: object): Generator<string> {
     separator = ",";
     if (Array.isArray(value) && value.length > 0) {
       for (const [index, item] of value.entries()) {
-        yield `${index === 0 ? "[" : ","}\n    ${JSON.stringify(item)}`;
+        yield index === 0 ? "[\n    " : ",\n    ";
+        yield JSON.stringify(item);
       }
       yield "\n  ]";
     } else yield JSON.stringify(value, null, 2).replaceAll("\n", "\n  ");

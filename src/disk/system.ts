@@ -94,19 +94,23 @@ export function closing<Result>(descriptor: number, use: (descriptor: number) =>
 /** What a file is written from: text in pieces, or bytes. */
 export type Content = Iterable<string> | Uint8Array;
 
-const BATCH_LENGTH = 2 ** 18;
+const BATCH_BYTES = 2 ** 18;
 
 /** Writes content to an open file, many pieces at a time. */
 export function writeContent(descriptor: number, content: Content): void {
   if (content instanceof Uint8Array) return writeFileSync(descriptor, content);
-  let batch = "";
-  for (const chunk of content) {
-    batch += chunk;
-    if (batch.length < BATCH_LENGTH) continue;
-    writeFileSync(descriptor, batch);
-    batch = "";
+  const [batch, encoder] = [new Uint8Array(BATCH_BYTES), new TextEncoder()];
+  let size = 0;
+  for (let chunk of content) {
+    for (;;) {
+      const { read, written } = encoder.encodeInto(chunk, batch.subarray(size));
+      size += written;
+      if (read === chunk.length) break;
+      writeFileSync(descriptor, batch.subarray(0, size));
+      [chunk, size] = [chunk.slice(read), 0];
+    }
   }
-  writeFileSync(descriptor, batch);
+  writeFileSync(descriptor, batch.subarray(0, size));
 }
 
 /** Creates a file, never through a link, and returns once the disk holds it. */

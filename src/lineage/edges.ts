@@ -11,7 +11,9 @@ export function deriveLineage(
 ): Lineage {
   const nodes = walk(tasks).filter(({ active }) => active).map(({ node }) => node);
   return {
-    control_edges: nodes.flatMap((node) => controlEdge(name, node, isKnown) ?? []),
+    control_edges: nodes.map((node) => controlEdge(name, node, isKnown)).filter((edge) =>
+      edge !== undefined
+    ),
     data_edges: dataEdges(nodes),
     motifs: distinctMotifs(motifs),
   };
@@ -35,12 +37,12 @@ function controlEdge(
 
 // Order plays no part: a watermark is read before it is written.
 function dataEdges(nodes: readonly GraphNode[]): DataEdge[] {
+  if (nodes.every(({ data_writes }) => data_writes.length === 0)) return [];
   const readers = new Map<string, { reader: string; read: DataAsset }[]>();
   for (const { task_key: reader, data_reads } of nodes) {
     for (const read of data_reads) {
       for (const key of keysOf(read)) {
-        if (!readers.has(key)) readers.set(key, []);
-        readers.get(key)?.push({ reader, read });
+        readers.getOrInsert(key, []).push({ reader, read });
       }
     }
   }

@@ -1,5 +1,6 @@
 import type { DataAsset, Origin, Placement } from "../asset/asset.ts";
 import type { Template } from "../asset/template.ts";
+import { createMemo } from "../base/memo.ts";
 import type { OpaqueStep } from "../graph/model.ts";
 import { type Dialect, dialectOf } from "./dialect.ts";
 import { type Access, type Mention, unknown } from "./mention.ts";
@@ -25,6 +26,8 @@ const OTHER_LANGUAGES = new Set<string | undefined>(["cosmos", "mongodb", "kusto
 const DUMMIES = /^((sys\.)?dual|sysibm\.(sysdummy1|dual))$/i;
 const TEMPORARY_SCHEMAS = /^(pg_temp|global_temp|_session)$/i;
 
+const scanned = createMemo<readonly Mention[]>();
+
 /** The tables and procedures that SQL with slots touches through a connection. */
 export function sqlEffects(
   sql: Template,
@@ -34,7 +37,9 @@ export function sqlEffects(
 ): SqlEffects {
   const dialect = dialectOf(engine);
   const speaksSql = !OTHER_LANGUAGES.has(engine) && placement.store?.kind !== "service";
-  const mentions: Iterable<Mention> = speaksSql ? scan(sql, dialect) : [unknown("not_sql")];
+  const mentions = speaksSql
+    ? scanned(JSON.stringify([engine, sql]), () => [...scan(sql, dialect)])
+    : [unknown("not_sql")];
   const effects: SqlEffects = { reads: [], writes: [], removes: [], opaque: [] };
   const seen = new Set<string>();
   const isNew = (key: string) => !seen.has(key) && seen.add(key);

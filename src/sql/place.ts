@@ -26,10 +26,10 @@ const FILE_FORMATS = /^(delta|parquet|csv|json|orc|avro|text|binaryfile)$/;
 
 /** A session as a connection opens it. */
 export function openSession(
-  { schema, ...placement }: Placement,
+  { store, reason, schema }: Placement,
   engine: string | undefined,
 ): Session {
-  return { engine, placement, schema };
+  return { engine, placement: { store, reason }, schema };
 }
 
 /** The table that a name means in a session. */
@@ -51,13 +51,16 @@ export function placeTable(name: Name, origin: Origin, session: Session): DataAs
   const inSchema = parts.length === 1 ? session.schema : schema;
   if (typeof inDatabase === "object") return unknown(inDatabase.unknown);
   if (typeof inSchema === "object") return unknown(inSchema.unknown);
-  const store = currentStore({ ...session, database: inDatabase });
-  return tableAsset(origin, { ...session.placement, store }, { schema: inSchema, table });
+  const store = currentStore({ engine, placement: session.placement, database: inDatabase });
+  return tableAsset(origin, { store, reason: session.placement.reason }, {
+    schema: inSchema,
+    table,
+  });
 }
 
 /** Tables that cannot be named, somewhere that a session reaches. */
 export function unknownTable(reason: Reason, origin: Origin, session: Session): DataAsset {
-  return unknownAsset({ ...origin, store: currentStore(session), reason }, "table");
+  return unknownAsset(origin, { store: currentStore(session), reason }, "table");
 }
 
 /** Why some parts, innermost first, do not name one table in an engine. */

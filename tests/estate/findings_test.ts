@@ -26,7 +26,7 @@ Deno.test("calls and triggers say what never starts, and what calls itself round
 });
 
 Deno.test("coverage counts the stored data of active tasks, and groups the unknown by reason", () => {
-  const unknown = (reason) => unknownAsset({ via: "sql", reason });
+  const unknown = (reason) => unknownAsset({ via: "sql" }, { reason });
   const value = { identity: null, signature: "x", asset_type: "value" };
   const reads = [
     table("t"),

@@ -1,18 +1,22 @@
+import type { Reason } from "../../asset/reason.ts";
 import { hashJson } from "../../base/hash.ts";
 import { asObject, asString, type Json, type JsonObject } from "../../base/json.ts";
 import type { Definition } from "./definition.ts";
 
-/** A factory's definitions, by kind and name. */
-export type Factory = ReadonlyMap<string, readonly Definition[]>;
+/** A factory's definitions, by kind and by lower-case name. */
+export type Factory = ReadonlyMap<string, ReadonlyMap<string, readonly Definition[]>>;
 
 /** Indexes definitions as ADF finds them: names are unique per kind, whatever their case. */
 export function indexFactory(definitions: readonly Definition[]): Factory {
-  return Map.groupBy(definitions, ({ kind, name }) => keyOf(kind, name));
+  const kinds = [...Map.groupBy(definitions, ({ kind }) => kind)];
+  return new Map(
+    kinds.map(([kind, ofKind]) => [kind, Map.groupBy(ofKind, ({ name }) => name.toLowerCase())]),
+  );
 }
 
 /** Every definition that a name could mean. */
 export function named(factory: Factory, kind: string, name: string): readonly Definition[] {
-  return factory.get(keyOf(kind, name)) ?? [];
+  return factory.get(kind)?.get(name.toLowerCase()) ?? [];
 }
 
 /** The one definition that a name means. Copies that say the same thing count as one. */
@@ -21,8 +25,19 @@ export function find(factory: Factory, kind: string, name: string): Definition |
   if (candidates.length <= 1) return candidates[0];
   // Each pipeline becomes a graph of its own, so even between copies a call has no one target.
   if (kind === "pipeline") return undefined;
-  const versions = new Set(candidates.map((candidate) => hashJson(propertiesOf(candidate))));
-  return versions.size === 1 ? candidates[0] : undefined;
+  const versions = versionCounts.getOrInsertComputed(
+    candidates,
+    () => new Set(candidates.map((candidate) => hashJson(propertiesOf(candidate)))).size,
+  );
+  return versions === 1 ? candidates[0] : undefined;
+}
+
+const versionCounts = new WeakMap<readonly Definition[], number>();
+
+/** Why {@link find} gave nothing. */
+export function whyNotFound(factory: Factory, kind: string, name: string): Reason {
+  if (named(factory, kind, name).length > 0) return "ambiguous_definition";
+  return kind === "linkedService" ? "missing_connection" : "missing_definition";
 }
 
 /** The name in a reference, or `""` when it has none. */
@@ -43,8 +58,4 @@ export function settingsOf(owner: JsonObject): JsonObject {
 /** The `type` of an activity, or of a definition's `properties`. */
 export function typeOf(owner: JsonObject): string {
   return asString(owner.type) ?? "";
-}
-
-function keyOf(kind: string, name: string): string {
-  return `${kind}/${name.toLowerCase()}`;
 }

@@ -9,7 +9,8 @@ import { nounOf, ownerOf } from "./usage.ts";
 
 /** A warning for each name that several definitions of one kind share. */
 export function repeatedNames(factory: Factory): Finding[] {
-  return [...factory.values()].filter((definitions) => definitions.length > 1).map(
+  const namesakes = [...factory.values()].flatMap((byName) => [...byName.values()]);
+  return namesakes.filter((definitions) => definitions.length > 1).map(
     (definitions) => {
       const [{ kind, name }] = definitions;
       const files = [...new Set(definitions.map(({ file }) => file))].join(", ");

@@ -10,11 +10,11 @@ import { type Scope, templateOf } from "../expression/template.ts";
 import {
   type Factory,
   find,
-  named,
   propertiesOf,
   referenceName,
   settingsOf,
   typeOf,
+  whyNotFound,
 } from "../factory.ts";
 import { hostOf, place } from "./place.ts";
 import { readSettings } from "./settings.ts";
@@ -34,8 +34,8 @@ export interface Connection {
   narrowed?: boolean;
 }
 
-// Most references pass nothing, and thousands of them share one linked service.
-const unbound = new WeakMap<Definition, Connection>();
+// Thousands of references share one linked service, and bind it in only a few ways.
+const opened = new WeakMap<Definition, Map<string, Connection>>();
 
 /** The connection that a linked-service reference leads to. */
 export function connect(reference: Json | undefined, factory: Factory, caller?: Scope): Connection {
@@ -43,28 +43,18 @@ export function connect(reference: Json | undefined, factory: Factory, caller?: 
   if (name === "") return { placement: { reason: "no_store" } };
   const definition = find(factory, "linkedService", name);
   if (!definition) {
-    const isRepeated = named(factory, "linkedService", name).length > 0;
-    return {
-      name,
-      placement: { reason: isRepeated ? "ambiguous_definition" : "missing_connection" },
-    };
+    return { name, placement: { reason: whyNotFound(factory, "linkedService", name) } };
   }
-  const { parameters } = asObject(reference);
-  if (parameters === undefined) return connectionOf(definition);
-  const properties = propertiesOf(definition);
-  return open(
-    definition.name,
-    properties,
-    bind("linkedservice", properties.parameters, parameters, caller),
-  );
+  return connectionOf(definition, asObject(reference).parameters, caller);
 }
 
-/** A linked service with nothing but its defaults bound. */
-export function connectionOf(definition: Definition): Connection {
-  return unbound.getOrInsertComputed(definition, () => {
-    const properties = propertiesOf(definition);
-    return open(definition.name, properties, bind("linkedservice", properties.parameters, {}));
-  });
+/** A linked service with what is passed to it, or else its defaults, bound. */
+export function connectionOf(definition: Definition, passed?: Json, caller?: Scope): Connection {
+  const properties = propertiesOf(definition);
+  const scope = bind("linkedservice", properties.parameters, passed, caller);
+  const bindings = scope.values.size > 0 ? JSON.stringify([...scope.values]) : "";
+  return opened.getOrInsertComputed(definition, () => new Map())
+    .getOrInsertComputed(bindings, () => open(definition.name, properties, scope));
 }
 
 /** A Synapse SQL pool, which is named directly rather than through a linked service. */

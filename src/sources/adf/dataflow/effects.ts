@@ -20,13 +20,13 @@ import { templateOf } from "../expression/template.ts";
 import {
   type Factory,
   find,
-  named,
   propertiesOf,
   referenceName,
   settingsOf,
   typeOf,
+  whyNotFound,
 } from "../factory.ts";
-import { parseOptions, parseScript, type Script, type Statement } from "./script.ts";
+import { parseScript, type Script, type Statement } from "./script.ts";
 import { sinkStreamEffects, sourceStreamEffects, type Stream } from "./stream.ts";
 import { type FlowScope, flowValue } from "./value.ts";
 
@@ -54,20 +54,14 @@ export function dataFlowEffects(settings: JsonObject, factory: Factory): Effects
   openFlow(run, asObject(settings.dataflow ?? settings.dataFlow), { prefix: "", sinks });
 
   const sources = run.streams.filter(({ role }) => role === "source").map(({ name }) => name);
-  return combine(run.streams.map(({ name, role, effects }) => {
-    if (!effects.writes?.length) return effects;
+  for (const { name, role, effects } of run.streams) {
     // Without a statement to trace back from, what feeds a sink is not known.
-    const above = role === "source"
-      ? new Set([name])
-      : run.inputs.has(name) && upstreamOf(name, run.inputs);
-    if (!above) return effects;
-    const fed_by = sources.filter((source) => above.has(source));
-    const traced = (asset: DataAsset): DataAsset => ({
-      ...asset,
-      properties: { via: "data_flow", ...asset.properties, fed_by },
-    });
-    return { ...effects, writes: effects.writes.map(traced) };
-  }));
+    if (!effects.writes?.length || (role !== "source" && !run.inputs.has(name))) continue;
+    const above = upstreamOf(name, run.inputs);
+    const fedBy = sources.filter((source) => above.has(source));
+    for (const { properties } of effects.writes) if (properties) properties.fed_by = fedBy;
+  }
+  return combine(run.streams.map(({ effects }) => effects));
 }
 
 interface Opening {
@@ -81,12 +75,7 @@ function openFlow(run: Run, reference: JsonObject, { prefix, sinks = [], outer }
   const flowName = referenceName(reference);
   const definition = find(run.factory, "dataflow", flowName);
   if (!definition) {
-    const isRepeated = named(run.factory, "dataflow", flowName).length > 0;
-    return giveUp(
-      run,
-      outer?.name ?? flowName,
-      isRepeated ? "ambiguous_definition" : "missing_definition",
-    );
+    return giveUp(run, outer?.name ?? flowName, whyNotFound(run.factory, "dataflow", flowName));
   }
   if (outer && ++run.flowlets > MAX_FLOWLETS) return giveUp(run, outer.name, "unread_expression");
   const properties = propertiesOf(definition);
@@ -165,7 +154,7 @@ function streamEffects(
   scope: FlowScope,
 ): Effects {
   const { name, local, role, entry, statement } = member;
-  const options = parseOptions(statement?.body ?? "");
+  const options = statement?.options ?? new Map<string, string>();
   if (options.get("store") === "'cache'") return {};
   const origin = { via: "data_flow", stream: name };
   const inline = !isObject(entry.dataset);
@@ -214,7 +203,8 @@ function scriptText(properties: JsonObject, entries: readonly JsonObject[]): str
     ? []
     : [scriptLines ?? script ?? []].flat();
   const lines = [...own, ...entries.flatMap((entry) => entry.script ?? [])];
-  const isText = (line: unknown): line is string => typeof line === "string" && !isArmExpression(line);
+  const isText = (line: unknown): line is string =>
+    typeof line === "string" && !isArmExpression(line);
   return typeof properties.typeProperties !== "string" && lines.every(isText)
     ? lines.join("\n")
     : undefined;
@@ -244,6 +234,6 @@ function upstreamOf(stream: string, inputs: ReadonlyMap<string, readonly string[
 }
 
 function giveUp(run: Run, name: string, reason: Reason): void {
-  const asset = unknownAsset({ via: "data_flow", stream: name, reason });
-  run.streams.push({ name, role: "source", effects: { reads: [asset], writes: [asset] } });
+  const unknown = (): DataAsset[] => [unknownAsset({ via: "data_flow", stream: name }, { reason })];
+  run.streams.push({ name, role: "source", effects: { reads: unknown(), writes: unknown() } });
 }

@@ -1,5 +1,7 @@
 // The outline of a data-flow script: `inputs operation(options) ~> name`, over and over.
 
+import { createMemo } from "../../../base/memo.ts";
+
 /** One statement of a script. */
 export interface Statement {
   /** The stream it defines. */
@@ -8,8 +10,8 @@ export interface Statement {
   operation: string;
   /** The streams it takes rows from, cached lookups included. */
   inputs: string[];
-  /** The text between its brackets. */
-  body: string;
+  /** A source's or sink's `name: value` options, each value as it is written. */
+  options: ReadonlyMap<string, string>;
 }
 
 /** A script's statements, and the default of each parameter as it is written. */
@@ -31,8 +33,14 @@ const STATEMENT_MARKS = new RegExp(
 const LIST_MARKS = new RegExp(String.raw`${SKIPPED}|${BRACED}|[()[\],+]`, "g");
 const PARAMETER_BLOCK = new RegExp(String.raw`${SKIPPED}|[{}]`, "g");
 
-/** Cuts a script into statements, without reading their options. */
-export function parseScript(whole: string): Script {
+const parsed = createMemo<Script>();
+
+/** Cuts a script into statements. */
+export function parseScript(text: string): Script {
+  return parsed(text, () => readScript(text));
+}
+
+function readScript(whole: string): Script {
   const { declarations, rest: script } = splitParameters(whole);
   const statements: Statement[] = [];
   let [start, lookups] = [0, [] as string[]];
@@ -42,12 +50,14 @@ export function parseScript(whole: string): Script {
     const text = script.slice(start, mark.index);
     const opening = text.indexOf("(");
     const words = text.slice(0, opening).split(/[\s,]+/).filter(Boolean);
+    const operation = words.pop() ?? "";
+    const isEnd = operation === "source" || operation === "sink";
     statements.push({
       name: mark[1],
-      operation: words.pop() ?? "",
+      operation,
       // `split@branch` is one output of the stream `split`.
       inputs: words.map((word) => word.split("@")[0]).concat(lookups),
-      body: text.slice(opening + 1, text.lastIndexOf(")")),
+      options: parseOptions(isEnd ? text.slice(opening + 1, text.lastIndexOf(")")) : ""),
     });
     [start, lookups] = [mark.index + mark[0].length, []];
   }
@@ -59,8 +69,7 @@ export function parseScript(whole: string): Script {
   return { statements, parameters: new Map(parameters) };
 }
 
-/** The `name: value` options in a statement's body, each value as it is written. */
-export function parseOptions(body: string): Map<string, string> {
+function parseOptions(body: string): Map<string, string> {
   const options = new Map<string, string>();
   for (const option of splitTop(body, ",")) {
     const name = /^(\w+)\s*[:(]/.exec(option);

@@ -1,6 +1,6 @@
 // What one source or sink of a data flow touches, once its script options have had their say.
 
-import { type DataAsset, openReason, type Path } from "../../../asset/asset.ts";
+import { type DataAsset, fileAsset, openReason, type Path } from "../../../asset/asset.ts";
 import {
   isWildcard,
   joinPath,
@@ -11,7 +11,7 @@ import {
   splitLastSegment,
   type Template,
 } from "../../../asset/template.ts";
-import { type Dataset } from "../datasets/dataset.ts";
+import type { Dataset } from "../datasets/dataset.ts";
 import {
   datasetFiles,
   type Files,
@@ -63,7 +63,7 @@ export function sourceStreamEffects(stream: Stream): Effects {
   const moved = movedTo && { folder: movedTo, file: [], recursive: true };
   return {
     reads,
-    writes: moved && [filesAsset({ ...files, path: moved, signable: false, assumed: false })],
+    writes: moved && [fileAsset(files.origin, files.placement, moved)],
     removes: moved || options.get("purgeFiles") === "true" ? reads : undefined,
   };
 }
@@ -74,11 +74,9 @@ export function sinkStreamEffects(stream: Stream): Effects {
   if (dataset.unreadable) return { writes: [unproven(dataset, dataset.unreadable)] };
   const writes = dataset.shape === "file" ? sinkFiles(stream) : [tableOf(stream)];
   const scripts = [...list(stream, "preSQLs"), ...list(stream, "postSQLs")];
+  const isEmptied = options.get("truncate") === "true" && dataset.shape !== "file";
   return combine([
-    {
-      writes,
-      removes: options.get("truncate") === "true" && dataset.shape !== "file" ? writes : undefined,
-    },
+    { writes, removes: isEmptied ? writes : undefined },
     ...scripts.map((sql) => statementEffects(dataset, sql)),
   ]);
 }
@@ -88,7 +86,7 @@ function sinkFiles(stream: Stream): DataAsset[] {
   const { options } = stream;
   const files = filesOf(stream);
   const { folder, partial } = files.path;
-  const at = (path: Path): DataAsset => filesAsset({ ...files, path });
+  const at = (path: Path): DataAsset => filesAsset(files, path);
   if (options.has("rowUrlColumn") || options.has("rowFolderUrlColumn")) {
     return [selectedAsset(files, { folder: [RUN_TIME], file: [] }, "run_time_name")];
   }

@@ -4,16 +4,16 @@ import type { Template } from "../../../asset/template.ts";
 import { asObject, asString, isObject, type Json, type JsonObject } from "../../../base/json.ts";
 import { connect, type Connection, connectItem, connectPool } from "../connectors/connection.ts";
 import { datasetEngine } from "../connectors/table.ts";
-import { bind, passedValues } from "../expression/bind.ts";
+import { bind } from "../expression/bind.ts";
 import { type Scope, templateOf } from "../expression/template.ts";
 import {
   type Factory,
   find,
-  named,
   propertiesOf,
   referenceName,
   settingsOf,
   typeOf,
+  whyNotFound,
 } from "../factory.ts";
 
 /** A dataset at one call site, with its parameters bound. */
@@ -30,8 +30,7 @@ export interface Dataset {
   settings: JsonObject;
   /** Its parameters' values. */
   scope?: Scope;
-  /** The values that the call site itself passes. */
-  passed: ReadonlyMap<string, Template>;
+
   /** Its linked service. */
   connection: Connection;
   /** The engine that runs its queries, if that is known. */
@@ -47,12 +46,8 @@ export function referencedDataset(
   const name = referenceName(reference);
   const definition = find(factory, "dataset", name);
   if (!definition) {
-    const isRepeated = named(factory, "dataset", name).length > 0;
-    return {
-      ...describe({}, { placement: {} }, { ...via, dataset: name }),
-      shape: undefined,
-      unreadable: isRepeated ? "ambiguous_definition" : "missing_definition",
-    };
+    const unreadable = whyNotFound(factory, "dataset", name);
+    return { ...describe({}, { placement: {} }, via, name), shape: undefined, unreadable };
   }
   const properties = propertiesOf(definition);
   const { parameters } = asObject(reference);
@@ -60,8 +55,7 @@ export function referencedDataset(
   const connection = properties.sqlPool
     ? connectPool(properties.sqlPool)
     : connect(properties.linkedServiceName, factory, scope);
-  const dataset = describe(properties, connection, { ...via, dataset: definition.name });
-  return { ...dataset, scope, passed: passedValues(parameters) };
+  return describe(properties, connection, via, definition.name, scope);
 }
 
 /** A dataset that a Fabric activity writes out in place. Its connection is kept outside the export. */
@@ -79,26 +73,30 @@ const FILE_TYPES =
   /^(?:DelimitedText|Parquet|Json|Avro|Orc|Xml|Excel|Binary|Iceberg|AzureBlob|AzureBlobFSFile|AzureDataLakeStoreFile|FileShare|AmazonS3Object|HttpFile|RestResource)$/i;
 
 /** A dataset from its `properties` and its connection. */
-export function describe(properties: JsonObject, connection: Connection, via: Origin): Dataset {
+export function describe(
+  properties: JsonObject,
+  connection: Connection,
+  { via, stream }: Origin,
+  name?: string,
+  scope?: Scope,
+): Dataset {
   const type = typeOf(properties);
   const settings = settingsOf(properties);
-  const isFile = FILE_TYPES.test(type) || isObject(settings.location);
+  const isFile = isObject(settings.location) || FILE_TYPES.test(type);
   // A template may leave the whole of the settings to a parameter.
   const isDeferred = typeof properties.typeProperties === "string" ||
     typeof settings.location === "string";
   return {
-    origin: { ...via, connection: connection.name },
+    origin: { via, dataset: name, connection: connection.name, stream },
     shape: isDeferred ? undefined : isFile ? "file" : "table",
     unreadable: isDeferred ? "placeholder" : undefined,
     type,
     settings,
-    passed: NOTHING_PASSED,
+    scope,
     connection,
     engine: connection.connector?.engine ?? (isFile ? undefined : datasetEngine(type)),
   };
 }
-
-const NOTHING_PASSED: ReadonlyMap<string, Template> = new Map();
 
 /** One of a dataset's settings, with its parameters filled in. */
 export function settingOf({ scope }: Dataset, json: Json | undefined): Template {

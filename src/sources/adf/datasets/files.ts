@@ -9,7 +9,7 @@ import {
   unknownAsset,
 } from "../../../asset/asset.ts";
 import type { Reason } from "../../../asset/reason.ts";
-import { storeLabel } from "../../../asset/store.ts";
+import { type Store, storeLabel } from "../../../asset/store.ts";
 import {
   hasText,
   isPhysical,
@@ -44,52 +44,54 @@ export interface Files {
 
 /** The files that a dataset names. */
 export function datasetFiles(dataset: Dataset): Files {
-  const { origin, connection, passed } = dataset;
+  const { origin, connection, scope } = dataset;
   const { root, folder, file, folderSource } = locationOf(dataset);
   const placement = inContainer(connection, root);
 
+  if (!scope?.passed.size) return { origin, placement, path: { folder, file } };
+
+  const { passed } = scope;
   const unread = (name: string, own: Template): Template | undefined => {
     const value = passed.get(name);
     if (own.length > 0 || !value?.length) return undefined;
     return referencesIn(dataset.settings).parameters.has(name) ? undefined : value;
   };
   const [passedFolder, passedFile] = [unread("folderpath", folder), unread("filename", file)];
-  const path = { folder: passedFolder ?? folder, file: passedFile ?? file };
-
   const isKnown = storeLabel(placement.store) !== undefined;
   const isWhollyUnknown = !connection.narrowed && /^(?:<P>)*$/.test(render(root)) &&
     (placement.store?.account ?? placement.store?.stand_in) === undefined;
-  const anchors = isKnown && passed.size > 0 ? referencesIn(folderSource).parameters : [];
+  const anchors = isKnown ? referencesIn(folderSource).parameters : [];
   const isAnchored = ["folderpath", ...anchors].some((name) => hasText(passed.get(name) ?? []));
   return {
     origin,
     placement,
-    path,
+    path: { folder: passedFolder ?? folder, file: passedFile ?? file },
     signable: isAnchored && (isKnown || isWhollyUnknown),
     assumed: (passedFolder ?? passedFile) !== undefined,
   };
 }
 
-/** The asset of files that nothing overrides. */
-export function filesAsset({ origin, placement, path, signable, assumed }: Files): DataAsset {
-  const { store } = placement;
+/** The asset of files that nothing overrides, at their own path or at a closer reading of it. */
+export function filesAsset(files: Files, path: Path = files.path): DataAsset {
+  const { origin, placement, placement: { store }, signable, assumed } = files;
   const located = fileAsset(origin, placement, path);
   const asset = assumed
-    ? unknownAsset({ ...origin, store, reason: "unused_binding" }, "file")
+    ? unknownAsset(origin, { store, reason: "unused_binding" }, "file")
     : located;
-  const tidy = located.properties?.path;
-  if (asset.identity !== null || !signable || !tidy) return asset;
-  return located.properties?.reason === "wildcard"
-    ? asset
-    : { ...asset, signature: pathSignature(store, tidy) };
+  const { path: tidy, reason } = located.properties ?? {};
+  if (asset.identity !== null || !signable || !tidy || reason === "wildcard") return asset;
+  return { ...asset, signature: pathSignature(store, tidy) };
 }
 
 /** The asset of files that an activity picks itself: it keeps the pattern, but has no key. */
 export function selectedAsset({ origin, placement }: Files, path: Path, reason: Reason): DataAsset {
   const asset = fileAsset(origin, placement, path);
-  return asset.identity === null
-    ? asset
-    : unknownAsset({ ...origin, ...asset.properties, reason }, "file");
+  if (asset.identity === null) return asset;
+  return unknownAsset(
+    origin,
+    { store: placement.store, path: asset.properties?.path, reason },
+    "file",
+  );
 }
 
 /** Files at a path that starts with its container, on a store that has containers. */
@@ -101,15 +103,18 @@ export function filesAt(connection: Connection, origin: Origin, whole: Template)
   return { origin, placement: inContainer(connection, root), path: { folder, file } };
 }
 
+const containers = new WeakMap<Store, Map<string, Placement>>();
+
 /** A connection's store, completed by a container or bucket. */
 export function inContainer(connection: Connection, container: Template): Placement {
   const { placement, placement: { store } } = connection;
   if (!store || !hasContainers(connection) || container.length === 0) return placement;
   const name = literalText(container);
   if (name !== undefined) {
-    return {
+    // Thousands of assets lie in a few containers, and can share their stores.
+    return containers.getOrInsertComputed(store, () => new Map()).getOrInsertComputed(name, () => ({
       store: { ...store, container: store.kind === "azure_storage" ? name.toLowerCase() : name },
-    };
+    }));
   }
   // A bucket has no account around it, so one that a run decides outright tells nothing.
   const tells = store.kind === "azure_storage" || store.host !== undefined ||

@@ -59,5 +59,5 @@ export function tableNamed(
 
 /** A dataset's asset when only its store is known. */
 export function unproven({ origin, connection, shape }: Dataset, reason: Reason): DataAsset {
-  return unknownAsset({ ...origin, store: connection.placement.store, reason }, shape);
+  return unknownAsset(origin, { store: connection.placement.store, reason }, shape);
 }

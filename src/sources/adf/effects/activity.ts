@@ -172,7 +172,7 @@ function folderAtUri(json: Json | undefined): DataAsset {
   const [, container, host = "", path = ""] =
     /^(?:wasb|abfs)s?:\/\/([^@/]+)@([^/]+)(.*)$/is.exec(literalText(uri) ?? "") ?? [];
   const account = azureStore(host.toLowerCase());
-  if (!account) return unknownAsset({ ...origin, reason: openReason(uri) ?? "no_store" }, "file");
+  if (!account) return unknownAsset(origin, { reason: openReason(uri) ?? "no_store" }, "file");
   return filesAsset({
     origin,
     placement: { store: { ...account, container } },

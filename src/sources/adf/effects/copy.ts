@@ -100,7 +100,7 @@ export function select(
   }
   if (isWebRoot(dataset, files.path.file)) return { selected: unproven(dataset, "no_name") };
   return {
-    selected: filesAsset(file.length > 0 ? files : { ...files, path: { folder, file, recursive } }),
+    selected: filesAsset(files, file.length > 0 ? files.path : { folder, file, recursive }),
   };
 }
 
@@ -115,7 +115,7 @@ function sinkAsset(dataset: Dataset, sink: JsonObject, fromTree: boolean): DataA
   const behaviour = asObject(sink.storeSettings).copyBehavior ?? sink.copyBehavior;
   const keepsTree = fromTree && file.length === 0 && behaviour !== "FlattenHierarchy" &&
     behaviour !== "MergeFiles";
-  return filesAsset({ ...files, path: { folder, file, recursive: keepsTree || undefined } });
+  return filesAsset(files, { folder, file, recursive: keepsTree || undefined });
 }
 
 // A bare base URL is no folder: it does not take in what is sent to the addresses below it.

@@ -22,12 +22,14 @@ export interface Effects {
 /** Several effects as one, in order. */
 export function combine(all: readonly Effects[]): Effects {
   if (all.length === 1) return all[0];
-  return {
-    reads: all.flatMap(({ reads }) => reads ?? []),
-    writes: all.flatMap(({ writes }) => writes ?? []),
-    removes: all.flatMap(({ removes }) => removes ?? []),
-    opaque: all.flatMap(({ opaque }) => opaque ?? []),
-  };
+  const sum: Required<Effects> = { reads: [], writes: [], removes: [], opaque: [] };
+  for (const { reads, writes, removes, opaque } of all) {
+    reads?.forEach((asset) => sum.reads.push(asset));
+    writes?.forEach((asset) => sum.writes.push(asset));
+    removes?.forEach((asset) => sum.removes.push(asset));
+    opaque?.forEach((step) => sum.opaque.push(step));
+  }
+  return sum;
 }
 
 /** What SQL does when it runs on a dataset's connection. */
@@ -37,7 +39,7 @@ export function statementEffects(dataset: Dataset, sql: Template): Effects {
   if (!speaksSql(engine)) return { opaque: [opaqueStep("script", [engine ?? ""], connection)] };
   return sqlEffects(
     sql,
-    { ...origin, via: "sql", dataset: undefined },
+    { via: "sql", connection: origin.connection, stream: origin.stream },
     connection.placement,
     engine,
   );

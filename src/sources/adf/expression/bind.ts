@@ -1,33 +1,34 @@
 import { RUN_TIME, type Template } from "../../../asset/template.ts";
-import { asObject, isObject, type Json } from "../../../base/json.ts";
+import { asObject, isObject, type Json, type JsonObject } from "../../../base/json.ts";
 import { type Scope, templateOf } from "./template.ts";
 
-/** The values that a reference passes, by lower-case name, as seen from the caller's scope. */
-export function passedValues(passed: Json | undefined, caller?: Scope): Map<string, Template> {
-  const values = new Map<string, Template>();
-  for (const [name, value] of Object.entries(asObject(passed))) {
-    // Of two names that differ only in case, neither is known to win.
-    const known = value !== null && !values.has(name.toLowerCase());
-    values.set(name.toLowerCase(), known ? templateOf(value, caller) : [RUN_TIME]);
-  }
-  return values;
-}
+const NO_VALUES: Scope["values"] = new Map();
 
 /** Binds a definition's parameters: what the reference passes, else the declared default. */
 export function bind(
   owner: Scope["owner"],
   declared: Json | undefined,
-  passed: Json | undefined,
+  given: Json | undefined,
   caller?: Scope,
 ): Scope {
-  const values = passedValues(passed, caller);
-  // When what was passed is not a map, any parameter may have been set, so no default applies.
-  if (isObject(passed ?? {})) {
-    for (const [name, declaration] of Object.entries(asObject(declared))) {
-      const fallback = asObject(declaration).defaultValue ?? null;
-      if (fallback === null || values.has(name.toLowerCase())) continue;
-      values.set(name.toLowerCase(), templateOf(fallback));
-    }
+  const passed = isObject(given) ? passedValues(given, caller) : NO_VALUES;
+  // When what was given is not a map, any parameter may have been set, so no default applies.
+  if (!isObject(declared) || !isObject(given ?? {})) return { owner, passed, values: passed };
+  const values = new Map(passed);
+  for (const [name, declaration] of Object.entries(declared)) {
+    const fallback = asObject(declaration).defaultValue ?? null;
+    if (fallback === null || values.has(name.toLowerCase())) continue;
+    values.set(name.toLowerCase(), templateOf(fallback));
   }
-  return { owner, values };
+  return { owner, passed, values };
+}
+
+function passedValues(given: JsonObject, caller?: Scope): Scope["values"] {
+  const values = new Map<string, Template>();
+  for (const [name, value] of Object.entries(given)) {
+    // Of two names that differ only in case, neither is known to win.
+    const known = value !== null && !values.has(name.toLowerCase());
+    values.set(name.toLowerCase(), known ? templateOf(value, caller) : [RUN_TIME]);
+  }
+  return values;
 }

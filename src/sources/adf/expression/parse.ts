@@ -1,5 +1,7 @@
 // ADF's expression language, from text to a tree.
 
+import { createMemo } from "../../../base/memo.ts";
+
 /** An expression. Function names are in lower case, since ADF ignores theirs. */
 export type Expression =
   | { kind: "text"; value: string }
@@ -16,7 +18,13 @@ export const MAX_EXPRESSION_LENGTH = 100_000;
 export const MAX_EXPRESSION_DEPTH = 200;
 
 /** The parts that ADF joins to get a string's value. Never throws: a bad part is `unread`. */
-export function parseValue(source: string): Expression[] {
+export function parseValue(source: string): readonly Expression[] {
+  return parsed(source, () => readValue(source));
+}
+
+const parsed = createMemo<readonly Expression[]>();
+
+function readValue(source: string): Expression[] {
   if (/^@(?![@{])/.test(source)) return [parseExpression(source.slice(1))];
   const parts: Expression[] = [];
   const text = (value: string): void => void (value && parts.push({ kind: "text", value }));

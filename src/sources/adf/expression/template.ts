@@ -21,6 +21,8 @@ export interface Scope {
   owner: "dataset" | "linkedservice";
   /** The values. A parameter with none is decided at run time. */
   values: ReadonlyMap<string, Template>;
+  /** Those of them that the reference itself passes. */
+  passed: ReadonlyMap<string, Template>;
 }
 
 const WRAPPER = /^(?:expression|securestring)$/i;

@@ -25,7 +25,7 @@ export function branchingOf(activity: JsonObject, type: string): Branching | und
   if (!keys) return undefined;
   const settings = settingsOf(activity);
   const branches: Branching["branches"] = Object.entries(keys)
-    .map(([label, key]) => [label, childrenOf(settings[key])]);
+    .map(([label, key]) => [label, listOf(settings[key])]);
   const rest = without(settings, Object.values(keys));
   const raw = isObject(activity.typeProperties) ? { ...activity, typeProperties: rest } : activity;
   if (type !== "Switch" || settings.cases === undefined) return { branches, raw };
@@ -44,7 +44,7 @@ export function branchingOf(activity: JsonObject, type: string): Branching | und
       ...cases.map((
         entry,
         index,
-      ): [string, Json[]] => [labels[index], childrenOf(asObject(entry).activities)]),
+      ): [string, Json[]] => [labels[index], listOf(asObject(entry).activities)]),
       ...branches,
     ],
     raw,
@@ -52,14 +52,20 @@ export function branchingOf(activity: JsonObject, type: string): Branching | und
   };
 }
 
-/** A list of activities. Anything else in its place is kept as one, and becomes a gap. */
-export function childrenOf(list: Json | undefined): Json[] {
-  return Array.isArray(list) ? list : list === undefined || list === null ? [] : [list];
+/** A list. Anything else in its place is kept as its one item. */
+export function listOf(json: Json | undefined): Json[] {
+  return Array.isArray(json) ? json : json === undefined || json === null ? [] : [json];
 }
 
 /** An object without some keys. */
 export function without(object: JsonObject, keys: readonly string[]): JsonObject {
-  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+  // Assigning to `__proto__` would set the prototype, so that rare key takes the slow way.
+  if (Object.hasOwn(object, "__proto__")) {
+    return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+  }
+  const rest: JsonObject = {};
+  for (const key in object) if (!keys.includes(key)) rest[key] = object[key];
+  return rest;
 }
 
 function caseValue(json: Json | undefined): string {

@@ -12,11 +12,12 @@ import type {
   NodeFields,
   NodeProperties,
   SourceDependency,
+  SourceNode,
 } from "../../../graph/model.ts";
 import { effectsOf } from "../effects/activity.ts";
 import { type Factory, find, referenceName, settingsOf, typeOf } from "../factory.ts";
 import { activityType } from "./activity_types.ts";
-import { type Branching, branchingOf } from "./branches.ts";
+import { type Branching, branchingOf, listOf } from "./branches.ts";
 import { policyOf } from "./policy.ts";
 
 /** An activity with its children found, before any has a key. */
@@ -94,7 +95,8 @@ function mapActivity(
   if (removes?.length) properties.removes = removes;
   if (opaque?.length) properties.opaque = opaque;
 
-  const fields: NodeFields = {
+  const node: SourceNode = {
+    node_type: "SourceNode",
     source_id: key,
     task_key: key,
     concept: type?.concept ?? "gap",
@@ -108,10 +110,13 @@ function mapActivity(
     properties,
     raw: branching?.raw ?? json,
   };
-  if (!type) return { node_type: "GapNode", ...fields, reason: whyUnsupported(json, nativeType) };
-  if (!branching) return { node_type: "SourceNode", ...fields };
+  if (!type) return { ...node, node_type: "GapNode", reason: whyUnsupported(json, nativeType) };
+  if (!branching) return node;
   const branches = branching.branches.map(([label], index) => [label, children[index]]);
-  return { node_type: "ContainerNode", ...fields, branches: Object.fromEntries(branches) };
+  return Object.assign(node as NodeFields, {
+    node_type: "ContainerNode" as const,
+    branches: Object.fromEntries(branches),
+  });
 }
 
 function dependencyOf(entry: Json, keyOf: (name: string) => string | undefined): SourceDependency {
@@ -120,7 +125,7 @@ function dependencyOf(entry: Json, keyOf: (name: string) => string | undefined):
   const key = keyOf(name);
   return {
     upstream: key ?? name,
-    conditions: [dependencyConditions].flat().filter((condition) => typeof condition === "string"),
+    conditions: listOf(dependencyConditions).filter((condition) => typeof condition === "string"),
     resolved: key !== undefined,
   };
 }

@@ -4,7 +4,7 @@ import { deriveLineage } from "../../../lineage/edges.ts";
 import type { Definition } from "../definition.ts";
 import { type Factory, find, propertiesOf } from "../factory.ts";
 import { detectMotifs } from "../motifs/detect.ts";
-import { childrenOf, without } from "./branches.ts";
+import { listOf, without } from "./branches.ts";
 import { mapActivities } from "./nodes.ts";
 
 /** A pipeline as a graph, with its lineage. `name` is the pipeline's, made distinct. */
@@ -15,7 +15,7 @@ export function mapPipeline(
   factory: Factory,
 ): SourceGraph {
   const properties = propertiesOf(pipeline);
-  const tasks = mapActivities(childrenOf(properties.activities), factory);
+  const tasks = mapActivities(listOf(properties.activities), factory);
   const motifs = detectMotifs(tasks, {
     dataflow: (flow) => {
       const definition = find(factory, "dataflow", flow);

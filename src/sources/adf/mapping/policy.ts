@@ -1,8 +1,7 @@
-import { asObject, type Json, type JsonObject } from "../../../base/json.ts";
+import { asObject, isObject, type Json, type JsonObject } from "../../../base/json.ts";
 import type { PolicySpec } from "../../../graph/model.ts";
 import { unwrap } from "../expression/template.ts";
 import { settingsOf } from "../factory.ts";
-import { without } from "./branches.ts";
 
 // These types keep their timeout among their own settings.
 const OWN_TIMEOUT = ["Until", "Validation", "WebHook"];
@@ -10,25 +9,24 @@ const OWN_TIMEOUT = ["Until", "Validation", "WebHook"];
 /** An activity's policy as it states it. Defaults are not filled in: ADF's docs and API disagree. */
 export function policyOf(activity: JsonObject, type: string): PolicySpec | undefined {
   const own = OWN_TIMEOUT.includes(type) ? settingsOf(activity).timeout : undefined;
-  const stated = own === undefined
-    ? asObject(activity.policy)
-    : { ...asObject(activity.policy), timeout: own };
-  if (Object.keys(stated).length === 0) return undefined;
-  const read = {
-    timeout: seconds(stated.timeout),
-    retry: wholeNumber(stated.retry),
-    retryIntervalInSeconds: wholeNumber(stated.retryIntervalInSeconds),
+  if (own === undefined && !isObject(activity.policy)) return undefined;
+  const { timeout, retry, retryIntervalInSeconds, ...extensions } = asObject(activity.policy);
+  // What a run decides has no number, and is kept as it is written.
+  const read = (key: string, json: Json | undefined, parse: typeof seconds): number | undefined => {
+    const value = parse(json);
+    if (value === undefined && json !== undefined) extensions[key] = json;
+    return value;
   };
-  const understood = Object.entries(read).filter(([, value]) => value !== undefined).map(([key]) =>
-    key
-  );
-  const extensions = without(stated, understood);
-  return {
-    timeout_seconds: read.timeout,
-    max_retries: read.retry,
-    retry_interval_seconds: read.retryIntervalInSeconds,
+  const policy = {
+    timeout_seconds: read("timeout", own ?? timeout, seconds),
+    max_retries: read("retry", retry, wholeNumber),
+    retry_interval_seconds: read("retryIntervalInSeconds", retryIntervalInSeconds, wholeNumber),
     extensions: Object.keys(extensions).length > 0 ? extensions : undefined,
   };
+  return (policy.timeout_seconds ?? policy.max_retries ?? policy.retry_interval_seconds ??
+      policy.extensions) === undefined
+    ? undefined
+    : policy;
 }
 
 function seconds(json: Json | undefined): number | undefined {
@@ -36,8 +34,8 @@ function seconds(json: Json | undefined): number | undefined {
   const parts = typeof value === "string" &&
     /^(?:(\d{1,6})\.)?(\d{1,6}):(\d{1,6}):(\d{1,6})$/.exec(value);
   if (!parts) return undefined;
-  const [days, hours, minutes, rest] = parts.slice(1).map((part) => Number(part ?? 0));
-  return ((days * 24 + hours) * 60 + minutes) * 60 + rest;
+  return ((Number(parts[1] ?? 0) * 24 + Number(parts[2])) * 60 + Number(parts[3])) * 60 +
+    Number(parts[4]);
 }
 
 function wholeNumber(json: Json | undefined): number | undefined {
