@@ -8,6 +8,7 @@ import {
   edgeKey,
   fanKey,
   neighbourhoodOf,
+  pairKey,
   SIDES,
 } from "../../src/report/page/lineage/neighbourhood.ts";
 import { edgesOf, networkOf } from "../../src/report/page/lineage/network.ts";
@@ -84,7 +85,7 @@ Deno.test("the explorer's edges are the links of any estate, whatever shares a n
   fc.assert(fc.property(estates, assertSameLinks), { seed: 1, numRuns: 1000 });
 });
 
-Deno.test("every link of a drawn node is drawn or counted", () => {
+Deno.test("every link of a drawn node is drawn or counted, and two nodes show all their links or none", () => {
   fc.assert(
     fc.property(estates, fc.nat(3), (estate, limit) => {
       const [focus] = networkOf(estate).listed;
@@ -96,6 +97,7 @@ Deno.test("every link of a drawn node is drawn or counted", () => {
           const left = edgesOf(node, side).filter((edge) =>
             edge.from !== edge.to && !drawn.has(edgeKey(edge))
           );
+          assert.ok(!left.some((edge) => edges.some((other) => pairKey(other) === pairKey(edge))));
           assert.equal(
             fans.find((fan) => fan.node === node && fan.side === side)?.hidden ?? 0,
             left.length,

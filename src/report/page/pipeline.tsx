@@ -155,7 +155,9 @@ function Trigger({ trigger }: { trigger: TriggerSummary }): VNode {
           </details>
         )
         : <small>{whenText(trigger)}</small>}
-      {watches.map((asset) => <AssetName key={asset} of={asset} />)}
+      {watches.filter((asset) => asset !== expression).map((asset) => (
+        <AssetName key={asset} of={asset} />
+      ))}
     </>
   );
 }

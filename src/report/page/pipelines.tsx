@@ -63,7 +63,7 @@ function columnsOf({ callersOf, placeOf }: Atlas): Column<ReportPipeline>[] {
   return [
     {
       title: "Pipeline",
-      width: 28,
+      width: 32,
       value: ({ name, folder = "", tags }) => [name, folder, ...tags].join("\n"),
       cell: ({ name, folder }) => (
         <>

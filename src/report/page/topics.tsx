@@ -27,14 +27,20 @@ export const SYSTEM_COLUMNS: Column<System>[] = [
     title: "System",
     value: ({ system, connections }) => [system, ...connections].join("\n"),
     cell: ({ system, connections }) => (
-      <>
-        <Name of={system} />
-        {system !== `(${connections[0]})` && (
-          <div class="by">
-            <Names of={connections} />
-          </div>
-        )}
-      </>
+      system === `(${connections[0]})`
+        ? (
+          <>
+            <Name of={connections[0]} /> <span class="note aside">address not in the export</span>
+          </>
+        )
+        : (
+          <>
+            <Name of={system} />
+            <div class="by">
+              <Names of={connections} />
+            </div>
+          </>
+        )
     ),
   },
   { title: "Kind", width: 18, value: ({ kind }) => spaced(kind) },
@@ -45,7 +51,7 @@ export const SYSTEM_COLUMNS: Column<System>[] = [
 ];
 
 const FINDING_COLUMNS: Column<Finding>[] = [
-  { title: "Finding", value: ({ message }) => message },
+  { title: "Finding", value: ({ message }) => message, cell: ({ message }) => message },
   {
     title: "Where",
     width: 36,
@@ -169,7 +175,7 @@ export function topicsOf(found: EstateFindings): Topic[] {
       "know",
       "Unused definitions",
       found.unused,
-      "No pipeline or trigger leads to these, so they need not move.",
+      "No pipeline or trigger leads to these, so they may not need to move.",
       [
         { title: "Name", width: 40, value: ({ name }) => name },
         { title: "Kind", value: ({ kind }) => spaced(kind) },

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { explainReason } from "../../asset/reason.ts";
-import { count } from "../../base/names.ts";
+import { compareText, count } from "../../base/names.ts";
 import type { AssetUse } from "../../estate/describe.ts";
 import { useAtlas } from "./atlas.ts";
 import { lineageHref } from "./lineage/look.tsx";
@@ -19,8 +19,9 @@ interface Props {
 export function Uses({ pipeline, access, uses }: Props): VNode {
   const user = useAtlas().network().nodes.get(pipelineId(pipeline));
   const role = access === "reads" ? "read" : "written";
-  // Each store or folder is named once, above what lies in it.
+  // Each store or folder is named once, above what lies in it. What has none comes first.
   const rows = [...Map.groupBy(uses, ({ asset }) => splitAsset(asset).place)]
+    .sort(([a], [b]) => compareText(a, b))
     .flatMap(([place, same]) => same.map((use, at) => ({ ...use, place: at === 0 && place })));
   return (
     <div class="uses">

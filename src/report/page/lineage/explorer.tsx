@@ -12,7 +12,7 @@ import { EdgePanel, NodePanel } from "./evidence.tsx";
 import { KINDS, nodeKind, OpenPipeline, titleOf } from "./look.tsx";
 import { edgeKey, type Fan, fanKey, neighbourhoodOf, PAGE, SIDES } from "./neighbourhood.ts";
 import { CERTAINTIES, certaintyOf, type Edge, edgesOf, type Node } from "./network.ts";
-import { sceneOf } from "./scene.ts";
+import { roomOf, sceneOf } from "./scene.ts";
 import { Start } from "./start.tsx";
 
 /** The neighbourhood of the node that the address names, or the list to pick one from. */
@@ -33,8 +33,12 @@ function Explorer({ focus }: { focus: Node }): VNode {
   const [picked, link] = [known.get(param("node") ?? ""), param("link")];
   const pickedEdge = [...edges, ...picked ? SIDES.flatMap((side) => edgesOf(picked, side)) : []]
     .find((edge) => edgeKey(edge) === link);
-  const lastOpened = fans.find((fan) => fanKey(fan) === [...limits.keys()].at(-1))?.node;
-  const anchor = boxOf.get(pickedEdge?.to ?? picked ?? lastOpened ?? focus);
+  const lastOpened = fans.find((fan) => fanKey(fan) === [...limits.keys()].at(-1));
+  const subject = pickedEdge?.to ?? picked;
+  const anchor = useMemo(
+    () => subject ? boxOf.get(subject) : lastOpened ? roomOf(lastOpened, scene) : boxOf.get(focus),
+    [scene, subject],
+  );
 
   return (
     <div class="explorer">
@@ -46,7 +50,7 @@ function Explorer({ focus }: { focus: Node }): VNode {
         <p>
           {focus.role !== "pipeline" && (
             <>
-              <Name of={focus.name} /> ·
+              <Name of={focus.name} /> <br />
             </>
           )}
           {fans.length === 0

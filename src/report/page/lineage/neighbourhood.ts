@@ -40,6 +40,11 @@ export function edgeKey({ from, to, kind }: Edge): string {
   return JSON.stringify([from.id, kind, to.id]);
 }
 
+/** What names the two ends of an edge, in either order. */
+export function pairKey({ from, to }: Edge): string {
+  return JSON.stringify([from.id, to.id].sort());
+}
+
 /** The pipelines one step from a node, and beyond as `limits` asks for each {@link fanKey}. */
 export function neighbourhoodOf(focus: Node, limits: ReadonlyMap<string, number>): Neighbourhood {
   const nodes = new Set([focus]);
@@ -64,6 +69,11 @@ export function neighbourhoodOf(focus: Node, limits: ReadonlyMap<string, number>
         queue.push({ node: far, side: way, usual: passes ? BEYOND_ASSET : 0 });
       }
     }
+  }
+  // Showing only one of two links between the same nodes would make a reader look like a writer alone.
+  const pairs = new Set([...edges.values()].map(pairKey));
+  for (const edge of [...nodes].flatMap((node) => SIDES.flatMap((side) => linksOf(node, side)))) {
+    if (pairs.has(pairKey(edge))) edges.set(edgeKey(edge), edge);
   }
   const fans = [...nodes].flatMap((node) =>
     SIDES.flatMap((side) => {

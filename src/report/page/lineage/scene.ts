@@ -1,7 +1,7 @@
 import { cardSizer } from "../canvas.tsx";
 import { curve, layered, moved, type Point, type Rect, type Size } from "../layered.ts";
 import { titleOf } from "./look.tsx";
-import type { Fan, Neighbourhood } from "./neighbourhood.ts";
+import { type Fan, type Neighbourhood, pairKey } from "./neighbourhood.ts";
 import { certaintyOf, type Edge, type Node } from "./network.ts";
 
 /** A neighbourhood, placed. */
@@ -21,10 +21,7 @@ export function sceneOf({ nodes, edges, fans }: Neighbourhood): Scene {
   const positionOf = (node: Node): number => positions.get(node) ?? 0;
   // Links between the same two nodes share a route, so what is both written and read is no loop.
   const bundles = [
-    ...Map.groupBy(
-      edges,
-      ({ from, to, kind }) => `${[from, to].map(positionOf).sort()} ${certaintyOf(kind)}`,
-    ).values(),
+    ...Map.groupBy(edges, (edge) => pairKey(edge) + certaintyOf(edge.kind)).values(),
   ];
   const open = fans.filter(({ limit, hidden }) => limit > 0 && hidden > 0);
   const arrows = [
@@ -74,4 +71,12 @@ export function sceneOf({ nodes, edges, fans }: Neighbourhood): Scene {
       return { fan, box: boxes[nodes.length + index], path: pathOf(at, arrows[at].from) };
     }),
   };
+}
+
+/** A node's box, stretched over the two columns that opening one of its sides fills. */
+export function roomOf({ node, side }: Fan, { boxOf }: Scene): Rect | undefined {
+  const box = boxOf.get(node);
+  const reach = 2 * ((box?.width ?? 0) + 2 * CHIP.width);
+  return box &&
+    { ...box, x: side === "upstream" ? box.x - reach : box.x, width: box.width + reach };
 }

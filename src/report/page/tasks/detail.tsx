@@ -90,7 +90,7 @@ const COLUMNS: Column<Entry>[] = [
     cell: ({ task }) => <Strategy task={task} />,
   },
   {
-    title: "Calls or runs",
+    title: "Calls, awaits or runs",
     value: ({ task }) => task.calls ?? task.waits_for ?? codeText(task),
     cell: ({ task }) => {
       const other = task.calls ?? task.waits_for;
@@ -105,8 +105,8 @@ export function TaskList({ entries }: { entries: Map<string, Entry> }): VNode {
   return <Table id="tasks" rows={rows} columns={COLUMNS} first={25} />;
 }
 
-function codeText({ opaque, gap = "" }: ReportTask): string {
-  return opaque?.map(({ name }) => name).join(", ") ?? gap;
+function codeText({ opaque = [], gap }: ReportTask): string {
+  return gap ?? opaque.map(({ name }) => name).join(", ");
 }
 
 function insideText(entry: Entry): string {
