@@ -11,7 +11,7 @@ import type { SourceGraph } from "../graph/model.ts";
 import { profileOf } from "../inventory/profile.ts";
 import { type InventorySummary, projectInventory } from "../inventory/project.ts";
 import { type LineageTally, tallyLineage } from "../lineage/tally.ts";
-import { readSource, type SourceName } from "./pick_source.ts";
+import { belongsWith, readSource, type SourceName } from "./pick_source.ts";
 import { type InsightsFate, saveDiscovery } from "./save_discovery.ts";
 
 /** What to discover, and where to put it. */
@@ -61,7 +61,7 @@ export async function discover(
   request: DiscoverRequest,
 ): Promise<{ result: DiscoverResult; graphs: SourceGraph[] }> {
   const { sourceDir, outputDir, root, armParameters, onProgress } = request;
-  const listed = request.files ?? listSource(sourceDir, { outputDir, root });
+  const listed = request.files ?? listSource(sourceDir, { outputDir, root, belongsWith });
   const found = await readSource(
     onProgress ? watched(listed, onProgress) : listed,
     request.source,

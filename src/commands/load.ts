@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { Refusal, Unreadable } from "../base/errors.ts";
-import { formatPath, type Json } from "../base/json.ts";
+import type { Json } from "../base/json.ts";
 import { type FileName, FILES, METADATA } from "../disk/layout.ts";
 import { readSnapshot } from "../disk/snapshot.ts";
 import type { DiscoveryReport } from "../graph/discovery.ts";
 import type { GraphDocument } from "../graph/document.ts";
-import { type Problem, readGraphDocument } from "../graph/read.ts";
+import { checkSchema, type Problem } from "../graph/problem.ts";
+import { readGraphDocument } from "../graph/read.ts";
 import { discoveryReportSchema } from "../graph/schema.ts";
 import type { StampedInsights } from "../insights/model.ts";
 import { stampedInsightsSchema } from "../insights/schema.ts";
@@ -50,16 +51,16 @@ export function loadDiscovery(outputDir: string): SavedDiscovery {
     throw unusable(name, `it was not written for the ${FILES.graphs} beside it`);
   };
 
-  const { data: report, error } = discoveryReportSchema.safeParse(parse(FILES.report, reportFile));
-  if (error) {
-    const [{ path, message }] = error.issues;
-    throw unusable(FILES.report, describe({ path: formatPath(path), message }));
-  }
+  const { data: report, problems } = checkSchema(
+    discoveryReportSchema,
+    parse(FILES.report, reportFile),
+  );
+  if (!report) throw unusable(FILES.report, describe(problems[0]));
   checkPaired(FILES.report, report);
   if (!insightsFile) return { document, report };
 
   const insights: unknown = parse(FILES.insights, insightsFile);
-  if (!isIntact(insights) || !stampedInsightsSchema.safeParse(insights).success) {
+  if (!isIntact(insights) || !checkSchema(stampedInsightsSchema, insights).data) {
     throw unusable(FILES.insights, "it has changed since enrich wrote it");
   }
   checkPaired(FILES.insights, insights);

@@ -6,6 +6,9 @@ import type { SourceFile } from "../base/source_file.ts";
 import type { Discovery } from "../graph/discovery.ts";
 import { type AdfOptions, discoverAdf } from "../sources/adf/discover.ts";
 
+// A template named by itself would otherwise take its defaults, perhaps another environment's.
+export { isParametersFileOf as belongsWith } from "../sources/adf/export/parameter_files.ts";
+
 /** The name of a source. */
 export type SourceName = "adf" | "airflow";
 

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { basename, sep } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
 import { Refusal } from "../base/errors.ts";
 import { compareText } from "../base/names.ts";
 import type { SourceFile } from "../base/source_file.ts";
@@ -15,6 +15,8 @@ export interface SourceOptions {
   outputDir?: string;
   /** A folder that no path or link may leave. */
   root?: string;
+  /** Picks the files beside a single given file that belong with it, by their names. */
+  belongsWith?(given: string, name: string): boolean;
   /** Limits other than the usual ones. */
   limits?: Limits;
 }
@@ -46,9 +48,21 @@ export function listSource(path: string, options: SourceOptions = {}): SourceFil
   if (isOwn(real)) refuse("it is plumbline's own output, not an export");
   if (stats.isDirectory()) return byPath(attempt(() => listFolder(real, { root, isOwn, limits })));
   if (!stats.isFile()) refuse("it is neither a folder nor an ordinary file");
-  if (!/\.zip$/i.test(path)) return [{ path: basename(path), read: fileReader(limits)(real) }];
+  if (!/\.zip$/i.test(path)) {
+    return byPath([
+      { path: basename(path), read: fileReader(limits)(real) },
+      ...attempt(() => companions(path, options)),
+    ]);
+  }
   checkTotalSize(stats.size, limits);
   return byPath(withoutClutter(listZip(attempt(() => readFileSync(real)), limits, refuse)));
+}
+
+function companions(path: string, { belongsWith, ...options }: SourceOptions): SourceFile[] {
+  if (!belongsWith) return [];
+  return readdirSync(dirname(path), { withFileTypes: true })
+    .filter((entry) => !entry.isDirectory() && belongsWith(basename(path), entry.name))
+    .flatMap(({ name }) => listSource(join(dirname(path), name), options));
 }
 
 function ownFileTest(outputDir: string | undefined): (real: string) => boolean {

@@ -1,17 +1,10 @@
 import { hashJson } from "../base/hash.ts";
-import { formatPath, isObject } from "../base/json.ts";
+import { isObject } from "../base/json.ts";
 import { MAX_DOCUMENT_DEPTH } from "../base/large_json.ts";
 import { isSound } from "../base/parse_json.ts";
 import type { GraphDocument } from "./document.ts";
+import { checkSchema, type Problem } from "./problem.ts";
 import { graphDocumentSchema } from "./schema.ts";
-
-/** Something wrong in a document. */
-export interface Problem {
-  /** Where, as in `graphs[0].tasks[2].concept`; empty for the whole document. */
-  path: string;
-  /** What is wrong. */
-  message: string;
-}
 
 /** A document that can be trusted, or everything that is wrong with it. */
 export type GraphReading =
@@ -30,15 +23,8 @@ export function readGraphDocument(json: unknown): GraphReading {
   }
   if (!isSound(json, MAX_DOCUMENT_DEPTH)) return refuse("", "nests too deep or cannot be hashed");
 
-  const parsed = graphDocumentSchema.safeParse(json);
-  if (!parsed.success) {
-    const problems = parsed.error.issues.map(({ path, message }) => ({
-      path: formatPath(path),
-      message,
-    }));
-    return { ok: false, problems };
-  }
-  const document = parsed.data;
+  const { data: document, problems } = checkSchema(graphDocumentSchema, json);
+  if (!document) return { ok: false, problems };
   const stranger = document.graphs.findIndex(({ source }) => source !== document.source);
   if (stranger >= 0) return refuse(`graphs[${stranger}].source`, "is not the document's source");
   const { document_sha256, ...content } = json;

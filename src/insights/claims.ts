@@ -2,7 +2,7 @@
 
 import { asArray, asObject, asString, type JsonObject } from "../base/json.ts";
 import { didYouMean } from "../base/names.ts";
-import type { Problem } from "../graph/read.ts";
+import type { Problem } from "../graph/problem.ts";
 import { type Part, partAt, partsAt, problemAt } from "./rules.ts";
 
 /** What an inventory proves. */

@@ -3,10 +3,11 @@ import { Unreadable } from "../base/errors.ts";
 import { isObject, type JsonObject } from "../base/json.ts";
 import { MAX_DOCUMENT_DEPTH } from "../base/large_json.ts";
 import { isSound } from "../base/parse_json.ts";
-import { type Problem, readGraphDocument } from "../graph/read.ts";
+import type { Problem } from "../graph/problem.ts";
+import { readGraphDocument } from "../graph/read.ts";
 import { type Inventory, projectInventory } from "../inventory/project.ts";
 import type { Violation } from "./model.ts";
-import { checkShape, SWAMPED, unlessSwamped } from "./shape.ts";
+import { checkShape } from "./shape.ts";
 
 /** An inventory with no graphs behind it, which is kept as it stands. */
 export interface BareInventory {
@@ -72,9 +73,9 @@ export function rebuildInventory(inventory: unknown, graphs: unknown): Inventory
     blame("graphs", [{ path: "document_sha256", message }]);
     return { ok: false, violations };
   }
-  const reading = unlessSwamped(() => readGraphDocument(json));
-  if (!reading?.ok) blame("graphs", reading?.problems ?? [SWAMPED]);
-  if (!reading?.ok || !header?.data || violations.length > 0) return { ok: false, violations };
+  const reading = readGraphDocument(json);
+  if (!reading.ok) blame("graphs", reading.problems);
+  if (!reading.ok || !header?.data || violations.length > 0) return { ok: false, violations };
   return { ok: true, inventory: projectInventory(reading.document, header.data.source_dir) };
 }
 

@@ -3,7 +3,7 @@
 
 import { asArray, asObject, asString, formatPath, type JsonObject } from "../base/json.ts";
 import type { JsonPath } from "../base/json.ts";
-import type { Problem } from "../graph/read.ts";
+import type { Problem } from "../graph/problem.ts";
 import { INFERENCE_KEYS, MAX_PATTERNS, UNRELEASED } from "./schema.ts";
 
 /** An object within the insights, and the way to it. */

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { formatPath } from "../base/json.ts";
 import { didYouMean } from "../base/names.ts";
-import type { Problem } from "../graph/read.ts";
+import { type Problem, SWAMPED, unlessSwamped } from "../graph/problem.ts";
 
 const KINDS = new Map([
   ["string", "text"],
@@ -28,19 +28,6 @@ export function checkShape<Value>(
     }));
   }) ?? [];
   return { data, problems: problems.map(({ path, message }) => ({ path, message })) };
-}
-
-/** The problem of a document for which {@link unlessSwamped} gives nothing. */
-export const SWAMPED: Problem = { path: "", message: "has too many faults of shape to list." };
-
-/** The result of a check by zod, which overflows the stack on about 100,000 faults in one list. */
-export function unlessSwamped<Result>(check: () => Result): Result | undefined {
-  try {
-    return check();
-  } catch (error) {
-    if (error instanceof RangeError) return undefined;
-    throw error;
-  }
 }
 
 function explain(issue: z.core.$ZodRawIssue): string | undefined {

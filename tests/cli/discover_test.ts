@@ -114,3 +114,20 @@ Deno.test("a name stays text in the spreadsheet and on the terminal", () => {
   const csv = readFileSync(join(cwd, "plumbline_output/metadata/profile_report.csv"), "utf8");
   assert.match(csv, /^pipeline,activities,.*,complexity_score,size\n"'=SUM\(1,2\)",1,/);
 });
+
+Deno.test("a template given by itself takes the parameters file beside it", () => {
+  const resource = {
+    type: "Microsoft.DataFactory/factories/pipelines",
+    name: "f/p",
+    properties: { description: "[parameters('env')]" },
+  };
+  const cwd = scratch({
+    "ARMTemplateForFactory.json": {
+      parameters: { env: { type: "string", defaultValue: "dev" } },
+      resources: [resource],
+    },
+    "ARMTemplateParametersForFactory.json": { parameters: { env: { value: "prod" } } },
+  });
+  assert.equal(discover(cwd, "--source-dir", "ARMTemplateForFactory.json").status, 0);
+  assert.equal(saved(cwd, "source_graphs.json").graphs[0].description, "prod");
+});

@@ -4,6 +4,7 @@ import { parseTableName } from "../../src/sql/name.ts";
 import { MAX_SQL_LENGTH } from "../../src/sql/scan.ts";
 import { effectsOf, ORIGIN, placementFor, summary } from "./support.ts";
 
+const asSaved = (value) => JSON.parse(JSON.stringify(value));
 const identities = (...args) => effectsOf(...args).reads.map(({ identity }) => identity);
 
 Deno.test("a legacy table name splits at the dots outside quotes", () => {
@@ -35,7 +36,7 @@ Deno.test("a name with a database completes a store that lacks one", () => {
     reason: "run_time_store",
   });
   assert.deepEqual(reads.map(({ identity }) => identity), [null, "mssql://host/hr/dbo.b"]);
-  assert.deepEqual(reads[0].properties, {
+  assert.deepEqual(asSaved(reads[0].properties), {
     ...ORIGIN,
     store,
     schema: "dbo",
@@ -85,7 +86,7 @@ Deno.test("a procedure is an opaque step on the current store, listed once", () 
   const { opaque, reads } = effectsOf("USE hr EXEC dbo.P 1 EXEC dbo.P 2", "sqlserver");
   const store = { ...placementFor("sqlserver").store, database: "hr" };
   assert.deepEqual(opaque, [{ kind: "procedure", name: "dbo.P", connection: "conn", store }]);
-  assert.deepEqual(reads[0].properties, { ...ORIGIN, store, reason: "procedure" });
+  assert.deepEqual(asSaved(reads[0].properties), { ...ORIGIN, store, reason: "procedure" });
 });
 
 Deno.test("an application's query language is not SQL, however much it looks it", () => {

@@ -81,3 +81,9 @@ function undeclared(entries: JsonObject, templates: readonly JsonFile[]): string
   );
   return Object.keys(entries).filter((name) => !declared.has(name.toLowerCase()));
 }
+
+/** Whether a file is, by the two names alone, the parameters file of a template. */
+export function isParametersFileOf(template: string, name: string): boolean {
+  return /template|deploy/i.test(template) && PARAMETERS_WORD.test(name) &&
+    name.replace(PARAMETERS_WORD, "").toLowerCase() === template.toLowerCase();
+}
