@@ -44,7 +44,11 @@ export function exportEstate(options: ExportOptions): Iterable<string> {
     dot: (estate) => toDot(diagramOf(estate)),
     csv: toLinkTable,
   };
-  const { chunks, notes } = writers[format](selectEstate(buildEstate(graphs), selector));
+  const part = selectEstate(buildEstate(graphs), selector);
+  const { chunks, notes } = writers[format](part);
+  if (part.pipelines.length === 1 && part.pipelines[0].toLowerCase() === selector?.toLowerCase()) {
+    notes.push(`That is one pipeline alone. For its direct links, select 1+${selector}+1.`);
+  }
   for (const note of notes) options.onNote?.(note);
   return chunks;
 }

@@ -63,7 +63,8 @@ function resourceChanges(old: Resource[], now: Resource[], noise: Noise): Resour
   const [olds, nows] = [old, now].map((resources) => Map.groupBy(resources, ({ kind }) => kind));
   const views = (resources: Resource[] = []): Map<string, JsonObject> =>
     new Map(resources.map((resource) => [resource.name, omit(resource, "file", "used")]));
-  return [...new Set([...olds.keys(), ...nows.keys()])].sort().flatMap((kind) =>
+  const kinds = new Set([...olds.keys(), ...nows.keys()]).difference(new Set(noise.layoutKinds));
+  return [...kinds].sort().flatMap((kind) =>
     partChanges(views(olds.get(kind)), views(nows.get(kind)), noise)
       .map((change) => ({ kind, ...change }))
   );

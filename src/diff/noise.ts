@@ -10,6 +10,10 @@ export interface Noise extends Leniency {
   pipeline(raw: JsonObject): JsonObject;
   /** What a task's `raw` says that its node does not. */
   task(raw: JsonObject): JsonObject;
+  /** A gap's key, without what shifts when something else is edited. */
+  gapName(key: string): string;
+  /** The kinds of resource that only some layouts hold. */
+  layoutKinds: readonly string[];
 }
 
 /** The rules for a source. Of one that has no row, all of `raw` counts. */
@@ -27,12 +31,18 @@ const SETS = ["tags", "depends_on", "reads", "writes", "removes", "opaque", "wat
 const PLAIN: Noise = {
   pipeline: (raw) => raw,
   task: (raw) => raw,
+  gapName: (key) => key,
+  layoutKinds: [],
   isSet: endsIn(SETS),
   isData: (path) => ["parameters", "variables", "bindings"].includes(`${path.at(-2)}`),
   essence: (text) => text,
 };
 
+const isTime = endsIn(["startTime", "endTime"]);
+
 const ADF: Noise = {
+  ...PLAIN,
+  layoutKinds: ["factory"],
   // Outside `properties` is the envelope of the layout.
   pipeline: ({ properties }) =>
     omit(
@@ -43,16 +53,20 @@ const ADF: Noise = {
   task: (raw) => omit(raw, "name", "type", "dependsOn", "policy", "state"),
   isSet: endsIn([
     ...SETS,
-    ...["userProperties", "cases", "dependsOn", "events"],
+    ...["userProperties", "cases", "dependsOn", "events", "pipelines"],
     ...["minutes", "hours", "weekDays", "monthDays", "monthlyOccurrences"],
   ]),
   isData: (path) => PLAIN.isData(path) || path.at(-1) === "body",
-  essence: (text) => /^@[^@{]/.test(text) ? tighten(text) : text.replace(INTERPOLATION, tighten),
+  essence: (text, path) => {
+    if (isTime(path)) return text.replace(/\.0{1,9}(?!\d)/, "");
+    return /^@[^@{]/.test(text) ? tighten(text) : text.replace(INTERPOLATION, tighten);
+  },
 };
 
 const AIRFLOW: Noise = {
   ...PLAIN,
   pipeline: codeOf,
+  gapName: (key) => key.replace(/:\d+(?: \(\d+\))?$/, ""),
   task: (raw) => ({ ...codeOf(raw), function: asObject(raw.function).source }),
   essence: (text, path) => isCode(path) ? pythonEssence(text) : text,
 };

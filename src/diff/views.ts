@@ -33,8 +33,11 @@ export function taskViews({ tasks }: SourceGraph, noise: Noise): Map<string, Jso
       return children.map((child) => [child, place] as const);
     });
   }));
+  const names = distinctNames(
+    nodes.map(({ node_type, task_key: key }) => node_type === "GapNode" ? noise.gapName(key) : key),
+  );
   return new Map(
-    nodes.map((node) => [node.task_key, { ...taskView(node, noise), inside: places.get(node) }]),
+    nodes.map((node, at) => [names[at], { ...taskView(node, noise), inside: places.get(node) }]),
   );
 }
 
@@ -55,7 +58,7 @@ function taskView(node: GraphNode, noise: Noise): JsonObject {
     reads: namesOf(node.data_reads),
     writes: namesOf(node.data_writes),
     removes: namesOf(properties?.removes),
-    opaque: (properties?.opaque ?? []).map(stepName),
+    opaque: (properties?.opaque ?? []).filter(({ kind }) => kind !== "gap").map(stepName),
   };
 }
 

@@ -2,8 +2,8 @@
 // costs their sum, and two boxes are joined by a path only where the estate has that link.
 
 import { grouped } from "../base/names.ts";
-import { append, distinctBy } from "../estate/collections.ts";
-import { type End, type Estate, type Hub, isProven, type LinkKind } from "../estate/model.ts";
+import { type Estate, isProven, type LinkKind } from "../estate/model.ts";
+import { flowsOf, type Target } from "./flows.ts";
 
 /** What to draw, in terms that any drawing language has. */
 export interface Diagram {
@@ -33,23 +33,20 @@ export interface Arrow {
   line: "thick" | "thin" | "dashed";
   /** Words of plumbline's own, or none. */
   label: string;
+  /** Set when it points both ways, as between a pipeline and a log that it writes and reads. */
+  both?: boolean;
 }
 
-/** One end of an arrow, with how it is drawn. */
-type Tip = Omit<Arrow, "from">;
-
-const LABELS: Record<LinkKind, string> = {
+const LABELS: Partial<Record<LinkKind, string>> = {
   call: "calls",
   wait: "awaited by",
   identity: "",
-  containment: "read as part",
-  signature: "likely: signature",
-  default_schema: "likely: default_schema",
 };
+const UNSEEN = /[\p{Cc}\u2028-\u202e\u2066-\u2069\ufffe\uffff]/gu;
 const MOST_NAMES = 4;
-const LINE_WIDTH = 48;
+const LINE_WIDTH = 36;
 
-/** Lays out no coordinates: only which boxes and arrows there are. */
+/** The boxes and arrows of an estate. Placing them is left to the renderer. */
 export function diagramOf(estate: Estate): Diagram {
   const boxes: Box[] = [];
   const add = (shape: Box["shape"], lines: string[]): string => {
@@ -57,86 +54,60 @@ export function diagramOf(estate: Estate): Diagram {
     boxes.push({ id, shape, lines });
     return id;
   };
-  const ids = new Map<string, string>();
-  const idOf = (pipeline: string): string =>
-    ids.getOrInsertComputed(pipeline, () => add("pipeline", [pipeline]));
-  const tip = (kind: LinkKind, end: End): Tip => tipAt(idOf(end.pipeline), kind, end.stopped);
+  const ids = new Map<string | number, string>();
+  const idOf = (box: Target["box"]): string =>
+    ids.getOrInsertComputed(
+      box,
+      () =>
+        typeof box === "string"
+          ? add("pipeline", [box])
+          : add("data", wrap(estate.reads[box].asset)),
+    );
+  const arrows: Arrow[] = [];
+  const point = (from: string, { box, kind, stopped }: Target): void =>
+    void arrows.push(arrow(from, idOf(box), kind, stopped));
+
   estate.pipelines.forEach(idOf);
-  const arrows = estate.controls.map(({ kind, from, to }): Arrow => ({
-    from: idOf(from.pipeline),
-    ...tip(kind, to),
-  }));
-
-  const ends = new Map([...estate.writes, ...estate.reads].map((hub) => [hub, endsOf(hub)]));
-  const across = (near: Hub, far: Hub): End[] => {
-    const [own = [], others = []] = [ends.get(near), ends.get(far)];
-    return others.length > 1 ? own : own.filter(({ pipeline }) => pipeline !== others[0].pipeline);
-  };
-  const tips = new Map<Hub, Tip[]>();
-  const readersOf = new Map<Hub, Hub[]>();
-  for (const [position, handoffs] of Map.groupBy(estate.handoffs, ({ read }) => read)) {
-    const read = estate.reads[position];
-    const readers = ends.get(read) ?? [];
-    // A folder that many fill and many read gets a box too.
-    const folder = Math.min(handoffs.length, readers.length) > 2 && add("data", wrap(read.asset));
-    if (folder) {
-      for (const end of readers) arrows.push({ from: folder, ...tip("identity", end) });
-    }
-    for (const { kind, write } of handoffs) {
-      const written = estate.writes[write];
-      const found = folder
-        ? [tipAt(folder, kind)]
-        : across(read, written).map((end) => tip(kind, end));
-      for (const each of found) append(tips, written, each);
-      if (found.length > 0) append(readersOf, written, read);
-    }
+  for (const { kind, from, to } of estate.controls) {
+    point(idOf(from.pipeline), { box: to.pipeline, kind, stopped: to.stopped });
   }
-
-  const handed = estate.writes.filter((hub) => tips.has(hub)).map((hub) => {
-    const reads = readersOf.get(hub) ?? [];
-    const readers = distinctBy(reads.flatMap((read) => ends.get(read)?.slice(0, 2) ?? []), nameOf);
-    const writers = (ends.get(hub) ?? []).map(nameOf)
-      .filter((name) => readers.length > 1 || name !== readers[0].pipeline);
-    return { asset: hub.asset, writers, tips: tips.get(hub) ?? [] };
-  });
+  const { flows, pools } = flowsOf(estate);
   // Assets that pass between the very same pipelines share a box.
-  for (const alike of Map.groupBy(handed, (it) => JSON.stringify([it.writers, it.tips])).values()) {
-    const id = add("data", listed(alike.map(({ asset }) => asset)));
-    for (const name of alike[0].writers) {
-      arrows.push({ from: idOf(name), ...tipAt(id, "identity") });
-    }
-    for (const each of alike[0].tips) arrows.push({ from: id, ...each });
+  const alike = Map.groupBy(flows, ({ writers, targets }) => JSON.stringify([writers, targets]));
+  for (const group of alike.values()) {
+    const id = add("data", listed(group.map(({ asset }) => asset)));
+    for (const writer of group[0].writers) arrows.push(arrow(idOf(writer), id, "identity"));
+    for (const target of group[0].targets) point(id, target);
   }
-  return { boxes, arrows: distinctBy(arrows, (arrow) => JSON.stringify(arrow)) };
+  for (const [pool, readers] of pools) for (const reader of readers) point(idOf(pool), reader);
+  return { boxes, arrows: merged(arrows) };
 }
 
 /** A name with each character that cannot be seen, or that reorders text, spelled out. */
-export function visible(text: string): string {
-  return text.replace(
-    /[\p{Cc}\u2028-\u202e\u2066-\u2069\ufffe\uffff]/gu,
-    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+export function visible(text: string, unsafe: RegExp = UNSEEN): string {
+  return text.replace(unsafe, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-function tipAt(to: string, kind: LinkKind, stopped?: boolean): Tip {
+function arrow(from: string, to: string, kind: LinkKind, stopped?: boolean): Arrow {
   const line = kind === "call" || kind === "wait" ? "thick" : isProven(kind) ? "thin" : "dashed";
+  const words = LABELS[kind] ?? (isProven(kind) ? kind : `likely: ${kind}`);
   return {
+    from,
     to,
     line,
-    label: [LABELS[kind], stopped && "stopped trigger"].filter(Boolean).join(", "),
+    label: [words, stopped && "stopped trigger"].filter(Boolean).join(", "),
   };
 }
 
-/** One end for each pipeline, which is stopped only if all of that pipeline's are. */
-function endsOf({ accesses }: Hub): End[] {
-  return [...Map.groupBy(accesses, nameOf)].map(([pipeline, all]) => ({
-    pipeline,
-    stopped: all.every(({ stopped }) => stopped),
-  }));
-}
-
-function nameOf({ pipeline }: End): string {
-  return pipeline;
+/** Each arrow once, with a plain write and a plain read of one box as one arrow. */
+function merged(arrows: readonly Arrow[]): Arrow[] {
+  const keyOf = ({ from, to, line, label }: Arrow): string => `${from} ${to} ${line} ${label}`;
+  const left = new Map(arrows.map((each) => [keyOf(each), each]));
+  for (const each of left.values()) {
+    const back = keyOf({ ...each, from: each.to, to: each.from });
+    if (each.label === "" && left.delete(back)) each.both = true;
+  }
+  return [...left.values()];
 }
 
 function listed(assets: readonly string[]): string[] {
@@ -145,10 +116,10 @@ function listed(assets: readonly string[]): string[] {
   return [...shown.flatMap(wrap), `and ${grouped(assets.length - shown.length)} more`];
 }
 
-/** A long address over several lines, broken after slashes. */
+/** A long address over several lines, broken after a slash or an `@`. */
 function wrap(asset: string): string[] {
   const lines: string[] = [];
-  for (const part of asset.split(/(?<=[^:/]\/)/)) {
+  for (const part of asset.split(/(?<=[^:/]\/|@)/)) {
     const fits = lines.length > 0 && lines[lines.length - 1].length + part.length <= LINE_WIDTH;
     lines.push(fits ? lines.pop() + part : part);
   }

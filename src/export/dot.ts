@@ -20,8 +20,8 @@ export function toDot({ boxes, arrows }: Diagram): Exported {
     ...boxes.map(({ id, shape, lines }) =>
       `${id} [label="${lines.map(escape).join("\\n")}", ${SHAPES[shape]}]`
     ),
-    ...arrows.map(({ from, to, line, label }) =>
-      `${from} -> ${to} [${LINES[line]}${label && `, label="${label}"`}]`
+    ...arrows.map(({ from, to, line, label, both }) =>
+      `${from} -> ${to} [${LINES[line]}${label && `, label="${label}"`}${both ? ", dir=both" : ""}]`
     ),
   ];
   const chunks = ["digraph estate {\n", ...statements.map((line) => `  ${line};\n`), "}\n"];

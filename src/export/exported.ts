@@ -1,8 +1,8 @@
-/** The formats that an estate can be written in. */
-export const EXPORT_FORMATS = ["openlineage", "mermaid", "dot", "csv"] as const;
-
 /** A format that an estate can be written in. */
 export type ExportFormat = "openlineage" | "mermaid" | "dot" | "csv";
+
+/** Every format. */
+export const EXPORT_FORMATS: readonly ExportFormat[] = ["openlineage", "mermaid", "dot", "csv"];
 
 /** An estate in another tool's format. */
 export interface Exported {

@@ -10,7 +10,8 @@ const MOST_CHARACTERS = 50_000;
 
 /** A diagram as a Mermaid flowchart. */
 export function toMermaid({ boxes, arrows }: Diagram): Exported {
-  const chunks = ["flowchart LR", ...boxes.map(boxLine), ...arrows.map(arrowLine)]
+  // Azure DevOps wikis know `graph`, but not its newer name `flowchart`.
+  const chunks = ["graph LR", ...boxes.map(boxLine), ...arrows.map(arrowLine)]
     .map((line) => `${line}\n`);
   const size = chunks.reduce((sum, { length }) => sum + length, 0);
   const tooLarge = `That is ${count(arrows.length, "arrow")} in ${count(size, "character")}, and ` +
@@ -24,8 +25,8 @@ function boxLine({ id, shape, lines }: Box): string {
   return shape === "data" ? `  ${id}[(${text})]` : `  ${id}[${text}]`;
 }
 
-function arrowLine({ from, to, line, label }: Arrow): string {
-  return `  ${from} ${LINES[line]}${label && `|"${label}"|`} ${to}`;
+function arrowLine({ from, to, line, label, both }: Arrow): string {
+  return `  ${from} ${both ? "<" : ""}${LINES[line]}${label && `|"${label}"|`} ${to}`;
 }
 
 // Even in quotes Mermaid reads HTML, Markdown, maths, icons and directives, so only what is known to
@@ -33,6 +34,9 @@ function arrowLine({ from, to, line, label }: Arrow): string {
 const NOT_PLAIN =
   /[^\p{L}\p{N}/ _.-]|(?<![\p{L}\p{N}])[ _.-]|[_.](?![\p{L}\p{N}])|(?<=direction) |(?<=www)\./giu;
 
+// Mermaid swaps its own escapes for these while it parses, and back afterwards.
+const RESERVED = /\ufb02(?=°)|¶(?=ß)/g;
+
 function escape(text: string): string {
-  return visible(text).replace(NOT_PLAIN, (mark) => `#${mark.codePointAt(0)};`);
+  return visible(visible(text), RESERVED).replace(NOT_PLAIN, (mark) => `#${mark.codePointAt(0)};`);
 }

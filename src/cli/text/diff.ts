@@ -1,4 +1,3 @@
-import type { Json } from "../../base/json.ts";
 import { count, grouped } from "../../base/names.ts";
 import type {
   Change,
@@ -22,8 +21,8 @@ const SHORT: Limits = { items: 20, names: 60, ends: 3, characters: 100 };
 const WHOLE: Limits = { items: Infinity, names: Infinity, ends: Infinity, characters: Infinity };
 const SIGNS = { added: "+", removed: "-", changed: "~" };
 const CONTEXT = 30;
-const UNSEEN = "Not compared: secrets, code outside the export, data flows' transformations and " +
-  "datasets' formats.";
+const UNSEEN =
+  "Only what discover keeps is compared: not secrets, data flows' steps or file formats.";
 
 /** A diff for people. */
 export function diffText(diff: EstateDiff, all?: boolean): string[] {
@@ -78,7 +77,7 @@ function changeList(changes: Change[], limits: Limits): string[] {
 }
 
 function changeLines({ path, old, new: now }: Change, { characters }: Limits): string[] {
-  const [before, after] = [old, now].map((value: Json | undefined) => JSON.stringify(value) ?? "");
+  const [before, after] = [old, now].map((value) => JSON.stringify(value) ?? "");
   // Long values are shown from just before the place where they part.
   let alike = 0;
   while (alike < before.length && before[alike] === after[alike]) alike++;

@@ -1,0 +1,66 @@
+// The hand-offs of an estate between whole pipelines, which is as much as a picture can hold.
+
+import { append, distinctBy } from "../estate/collections.ts";
+import { type Estate, type Hub, isProven, type LinkKind } from "../estate/model.ts";
+
+/** Where an arrow leads. */
+export interface Target {
+  /** A pipeline's name, or a pool's position in the estate's `reads`. */
+  box: string | number;
+  /** The kind of link. */
+  kind: LinkKind;
+  /** Set when only stopped triggers read or wait there. */
+  stopped?: boolean;
+}
+
+/** A written asset that reaches another pipeline. */
+export interface Flow {
+  /** Its name. */
+  asset: string;
+  /** The pipelines that write it for another. */
+  writers: string[];
+  /** What reads it, each by its strongest link. */
+  targets: Target[];
+}
+
+/**
+ * The flows, and the readers of each pool: a folder or pattern that takes in several assets for
+ * several pipelines, whose arrows would otherwise be all their pairs.
+ */
+export function flowsOf(estate: Estate): { flows: Flow[]; pools: Map<number, Target[]> } {
+  const writers = estate.writes.map((hub) => pipelinesOf(hub).map(({ box }) => `${box}`));
+  const pools = new Map<number, Target[]>();
+  const targets = new Map<number, Target[]>();
+  for (const [read, handoffs] of Map.groupBy(estate.handoffs, ({ read }) => read)) {
+    const readers = pipelinesOf(estate.reads[read]);
+    if (Math.min(handoffs.length, readers.length) > 2) pools.set(read, readers);
+    for (const { kind, write } of handoffs) {
+      for (const target of pools.has(read) ? [{ box: read }] : readers) {
+        if (hasOther(writers[write], target.box)) append(targets, write, { ...target, kind });
+      }
+    }
+  }
+  const flows = [...targets].sort(([a], [b]) => a - b).map(([write, all]) => {
+    const best = distinctBy(all.sort((a, b) => weakness(a) - weakness(b)), ({ box }) => box);
+    const boxes = best.map(({ box }) => box);
+    const others = writers[write].filter((writer) => hasOther(boxes, writer));
+    return { asset: estate.writes[write].asset, writers: others, targets: best };
+  });
+  return { flows, pools };
+}
+
+function pipelinesOf({ accesses }: Hub): Target[] {
+  return [...Map.groupBy(accesses, ({ pipeline }) => pipeline)].map(([box, all]) => ({
+    box,
+    kind: "identity",
+    stopped: all.every(({ stopped }) => stopped),
+  }));
+}
+
+function hasOther(boxes: readonly Target["box"][], box: Target["box"]): boolean {
+  return boxes.some((other) => other !== box);
+}
+
+function weakness({ kind, stopped }: Target): number {
+  return (isProven(kind) ? 0 : 2) + (stopped ? 1 : 0);
+}
