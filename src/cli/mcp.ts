@@ -1,3 +1,68 @@
-import type { Command } from "commander";
+import process from "node:process";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { examples } from "./options.ts";
+import { printNote, printWarning } from "./terminal.ts";
 
-export function addMcpCommand(_program: Command): void {}
+interface Options {
+  root: string;
+  http?: boolean;
+  host: string;
+  port: number;
+  allowedHost?: string[];
+}
+
+const ENVIRONMENT = `
+Environment:
+  PLUMBLINE_MCP_TOKEN                the bearer token that --http needs
+  DATABRICKS_HOST, DATABRICKS_TOKEN  the workspace that enrich may upload an inventory to`;
+
+/** Adds `mcp`. */
+export function addMcpCommand(program: Command): void {
+  program.command("mcp")
+    .description("serve these commands to an agent, over the Model Context Protocol")
+    .option("--root <dir>", "the folder that every path starts from and stays inside", ".")
+    .option("--http", "serve Streamable HTTP instead of standard input and output")
+    .addOption(
+      new Option("--port <number>", "the port; 0 takes a free one").argParser(port).default(8765),
+    )
+    .option("--host <address>", "the address to bind", "127.0.0.1")
+    .option("--allowed-host <name...>", "the names by which other machines reach the server")
+    .addHelpText("after", ENVIRONMENT)
+    .addHelpText(
+      "after",
+      examples(
+        "mcp --root ~/migration",
+        "mcp --http --port 8765",
+        "mcp --http --host 0.0.0.0 --allowed-host plumbline.example.com",
+      ),
+    )
+    .action(run);
+}
+
+async function run(options: Options, command: Command): Promise<void> {
+  const isGiven = (name: string): boolean => command.getOptionValueSource(name) === "cli";
+  if (!options.http && ["port", "host", "allowedHost"].some(isGiven)) {
+    command.error("error: --port, --host and --allowed-host go with --http");
+  }
+  const { env } = process;
+  const { serversIn } = await import("../mcp/server.ts");
+  const servers = serversIn(options.root, {
+    host: env.DATABRICKS_HOST,
+    token: env.DATABRICKS_TOKEN,
+  });
+  const onerror = ({ message }: Error): void => printWarning(message);
+  if (!options.http) {
+    (await import("../mcp/stdio.ts")).serveStdio(servers, onerror);
+    return printNote(`Serving ${process.cwd()} on standard input and output`);
+  }
+  const { host, port, allowedHost: allowedHosts = [] } = options;
+  const { serveHttp } = await import("../mcp/http.ts");
+  const token = env.PLUMBLINE_MCP_TOKEN;
+  const url = await serveHttp(servers, { host, port, allowedHosts, token, onerror });
+  printNote(`Serving ${process.cwd()} at ${url}`);
+}
+
+function port(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) < 2 ** 16) return Number(text);
+  throw new InvalidArgumentError("Give a number from 0 to 65535.");
+}

@@ -1,0 +1,89 @@
+// Reading an inventory a page at a time: first the recorded insights, then the pipelines in order.
+
+import { Refusal } from "../base/errors.ts";
+import { hashJson } from "../base/hash.ts";
+import { didYouMean } from "../base/names.ts";
+import type { Preparation } from "../commands/enrich.ts";
+import {
+  cursorAt,
+  type Fragment,
+  fragmentOf,
+  PAGING_BYTES,
+  type Place,
+  placeOf,
+} from "./cursor.ts";
+import { costOf, roomBeside } from "./size.ts";
+
+/** Part of a preparation. Its inventory lists only the pipelines that are whole on this page. */
+export interface Page extends Preparation {
+  /** How many pipelines the later pages hold or finish. */
+  pipelines_left: number;
+  /** Part of one pipeline, or of the insights, that no page can hold whole. */
+  fragment?: Fragment;
+  /** The cursor of the next page; unset on the last. */
+  next_cursor?: string;
+}
+
+type Pipelines = Preparation["inventory"]["pipelines"];
+
+/** A preparation with only some pipelines, in the inventory's order. Refuses an unknown name. */
+export function narrowed(whole: Preparation, names: readonly string[] | undefined): Preparation {
+  if (names === undefined) return whole;
+  const wanted = new Set(names);
+  const listed = new Set(whole.inventory.pipelines.map(({ name }) => name));
+  const unknown = names.find((name) => !listed.has(name));
+  if (unknown !== undefined) {
+    throw new Refusal(
+      `The inventory lists no pipeline ${JSON.stringify(unknown)}.${didYouMean(unknown, listed)}`,
+    );
+  }
+  return withPipelines(whole, whole.inventory.pipelines.filter(({ name }) => wanted.has(name)));
+}
+
+/** The page at a cursor, in a reply of at most some bytes. Every page moves the reader on. */
+export function pageOf(whole: Preparation, cursor: string, bytes: number): Page {
+  const { insights, inventory: { pipelines } } = whole;
+  const items = [insights, ...pipelines];
+  const versionAt = versionsOf(whole);
+  const from = placeOf(cursor, versionAt);
+  const frame = withPipelines({ ...whole, insights: undefined }, []);
+  const upTo = (next: Place): Page => ({
+    ...frame,
+    pipelines_left: items.length - Math.max(next.item, 1),
+    next_cursor: next.item < items.length ? cursorAt(next, versionAt(next)) : undefined,
+  });
+  const room = roomBeside(frame, bytes) - PAGING_BYTES;
+  if (room < PAGING_BYTES) throw new Refusal("Such a page has no room. Give a larger page_bytes.");
+
+  const first = from.item === 0 && !insights ? 1 : from.item;
+  let end = first;
+  for (let left = room; from.offset === 0 && end < items.length; end++) {
+    if ((left -= costOf(items[end], room)) < 0) break;
+  }
+  if (end > first || end === items.length) {
+    const page = {
+      ...upTo({ item: end, offset: 0 }),
+      insights: first === 0 ? insights : undefined,
+    };
+    return withPipelines(page, pipelines.slice(Math.max(first - 1, 0), end - 1));
+  }
+  const json = JSON.stringify(items[first]);
+  const fragment = fragmentOf(first === 0 ? "insights" : "pipeline", json, from.offset, room);
+  const next = fragment.last
+    ? { item: first + 1, offset: 0 }
+    : { item: first, offset: from.offset + fragment.text.length };
+  return { ...upTo(next), fragment };
+}
+
+// Insights count only until they have been read, so an agent may record some and then read on.
+function versionsOf(whole: Preparation): (place: Place) => unknown {
+  const { authored_against, insights, inventory: { pipelines } } = whole;
+  const version = authored_against === undefined
+    ? hashJson(pipelines)
+    : [authored_against, pipelines.map(({ name }) => name).join("\0")];
+  return ({ item }) => item === 0 ? [version, insights] : version;
+}
+
+function withPipelines<Whole extends Preparation>(whole: Whole, pipelines: Pipelines): Whole {
+  return { ...whole, inventory: { ...whole.inventory, pipelines } };
+}

@@ -1,0 +1,67 @@
+// How large a reply is. It carries its JSON twice, as structure and as text for the clients that
+// show only that, and the cap is on the two together.
+
+import { Buffer } from "node:buffer";
+
+/** The most bytes in one reply, as it is sent. */
+export const REPLY_BYTES = 2_000_000;
+
+/** The most bytes in one request: room for some 10,000 pipelines given inline. */
+export const REQUEST_BYTES: number = 64 * 2 ** 20;
+
+/** The longest JSON that a reading tool pages. Each page works it out again, so none is stale. */
+export const LONGEST_PAGED = 32_000_000;
+
+/** What the protocol adds to a reply, at most. */
+const ENVELOPE_BYTES = 1000;
+
+const TOO_LONG = new RangeError("too long");
+
+/** A value's JSON, unless that is longer than a limit. The work done is bounded by the limit. */
+export function jsonWithin(value: unknown, limit: number): string | undefined {
+  let least = 0;
+  try {
+    const json = JSON.stringify(value, (_key, item) => {
+      if (item !== undefined) least += typeof item === "string" ? item.length : 1;
+      if (least > limit) throw TOO_LONG;
+      return item;
+    });
+    return json.length > limit ? undefined : json;
+  } catch (error) {
+    if (error === TOO_LONG) return undefined;
+    throw error;
+  }
+}
+
+/** The bytes that a value adds to a reply; infinite once it is clear that they pass a limit. */
+export function costOf(value: unknown, limit: number): number {
+  const json = jsonWithin(value, limit / 2);
+  if (json === undefined) return Infinity;
+  return Buffer.byteLength(json) + Buffer.byteLength(JSON.stringify(json));
+}
+
+/** The bytes that are left in a reply that holds a value; negative when it does not fit. */
+export function roomBeside(value: unknown, limit: number = REPLY_BYTES): number {
+  return limit - ENVELOPE_BYTES - costOf(value, limit);
+}
+
+/**
+ * A result with the ends of its lists left off until it fits, and counted under `omitted`. It is
+ * for the tools that write, whose outcome must reach the caller whatever its size.
+ */
+export function shortened<Result extends object>(
+  result: Result,
+): Result & { omitted?: Record<string, number> } {
+  const lists = Object.entries(result).filter(([, value]) => Array.isArray(value));
+  let short = result;
+  for (let most = 2 ** 13; roomBeside(short) < 0 && most >= 0.5; most /= 2) {
+    const kept = Math.floor(most);
+    const long = lists.filter(([, list]) => list.length > kept);
+    short = {
+      ...result,
+      ...Object.fromEntries(long.map(([key, list]) => [key, list.slice(0, kept)])),
+      omitted: Object.fromEntries(long.map(([key, list]) => [key, list.length - kept])),
+    };
+  }
+  return short;
+}

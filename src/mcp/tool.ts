@@ -1,0 +1,140 @@
+// What all tools share: the form of a reply, and what happens to one that is too large.
+
+import type { CallToolResult, McpServer, ToolAnnotations } from "@modelcontextprotocol/server";
+import { z } from "zod";
+import { Refusal } from "../base/errors.ts";
+import { cursorAt, fragmentOf, PAGING_BYTES, placeOf, START } from "./cursor.ts";
+import { fragment, object } from "./results.ts";
+import { jsonWithin, LONGEST_PAGED, REPLY_BYTES, roomBeside } from "./size.ts";
+
+/** A tool, ready to be added to a server. */
+export type Tool = (server: McpServer) => void;
+
+/** The reply of a call that did not do what was asked. */
+export type Failure = z.output<typeof failure>;
+
+interface Definition<Input extends z.ZodObject, Output> {
+  name: string;
+  title: string;
+  description: string;
+  input: Input;
+  output: z.ZodType<Output>;
+  run(input: z.output<Input>): NoInfer<Output | Failure | Promise<Output | Failure>>;
+}
+
+const failure = object({
+  ok: z.literal(false),
+  error: z.string(),
+  ways_out: z.array(z.string()).optional().describe("How to read what is too large for a reply."),
+  next_cursor: z.string().optional(),
+});
+
+/** The `output_dir` argument. */
+export const outputDir: z.ZodDefault<z.ZodString> = path("The folder of plumbline's files.")
+  .default("plumbline_output");
+
+/** The arguments with which a long answer is read in pages. */
+export const paging = {
+  cursor: z.string().optional().describe(
+    `"${START}" for the first page, then each reply's next_cursor, with the same other arguments.`,
+  ),
+  page_bytes: z.int().min(10_000).max(REPLY_BYTES).optional().describe(
+    "Read in pages of at most this size. 100000 holds about 45 KB of JSON.",
+  ),
+};
+
+type Paging = z.output<z.ZodObject<typeof paging>>;
+
+/** An argument that is a path on the server. */
+export function path(description: string): z.ZodString {
+  return z.string().min(1).max(4096).describe(`${description} Relative to the server's root.`);
+}
+
+/** A tool whose every outcome is a JSON object with `ok`, within the cap. */
+export function tool<Input extends z.ZodObject, Output extends { ok: boolean }>(
+  { name, title, description, input, output, run }: Definition<Input, Output>,
+  annotations: ToolAnnotations,
+): Tool {
+  const inputSchema: z.ZodType = input;
+  const outputSchema: z.ZodType = z.union([output, failure]);
+  const call = async (args: unknown): Promise<CallToolResult> => {
+    try {
+      return reply(await run(args as z.output<Input>));
+    } catch (error) {
+      return reply({ ok: false, error: explain(error) });
+    }
+  };
+  return (server) =>
+    server.registerTool(name, { title, description, inputSchema, outputSchema, annotations }, call);
+}
+
+/** A tool that changes nothing. An answer too large for a reply can be read as pages of its text. */
+export function readingTool<Shape extends z.ZodRawShape, Fields extends z.ZodRawShape>(
+  { input, output, run, narrower, ...about }: {
+    name: string;
+    title: string;
+    description: string;
+    input: Shape;
+    output: Fields;
+    run(input: z.output<z.ZodObject<Shape>> & Paging): z.output<z.ZodObject<Fields>>;
+    /** How to ask for less. */
+    narrower?: string;
+  },
+): Tool {
+  const ok = z.literal(true);
+  const page = object({ ok, fragment, next_cursor: z.string().optional() });
+  return tool({
+    ...about,
+    input: z.strictObject({ ...input, ...paging }) as z.ZodObject,
+    output: z.union([object({ ok, ...output }), page]) as z.ZodType<{ ok: true }>,
+    run(args) {
+      const answer = { ok: true as const, ...run(args as Parameters<typeof run>[0]) };
+      const { cursor, page_bytes: bytes } = args as Paging;
+      const from = cursor ?? (bytes === undefined ? undefined : START);
+      if ((from ?? START) === START && roomBeside(answer, bytes) >= 0) return answer;
+      const json = jsonWithin(answer, LONGEST_PAGED);
+      if (json && from !== undefined) return textPage(json, from, bytes ?? REPLY_BYTES);
+      const ways = [narrower, json && PAGE_TEXT, `Run \`plumbline ${about.name}\` in a shell.`];
+      const ways_out = ways.filter((way) => way !== undefined);
+      return { ...tooLarge("The answer", ways_out), next_cursor: json && START };
+    },
+  }, { readOnlyHint: true, openWorldHint: false });
+}
+
+/** The reply for something that is over the cap. */
+export function tooLarge(what: string, ways_out: string[]): Failure {
+  return { ok: false, error: `${what} does not fit in a reply of 2 MB. See ways_out.`, ways_out };
+}
+
+/** A command's message, with its options spelled as the tools' arguments are. */
+export function inToolTerms(message: string): string {
+  return message.replace(
+    /(?<=^| )--(source-dir|source|output-dir|arm-parameters|max-unit)\b/g,
+    (_, option) => option.replace("-", "_"),
+  );
+}
+
+const PAGE_TEXT = `Call again with cursor "${START}", then with each next_cursor. ` +
+  "The fragments' texts, joined, are the answer's JSON.";
+
+function textPage(json: string, cursor: string, bytes: number) {
+  const { offset } = placeOf(cursor, () => json);
+  const part = fragmentOf("answer", json, offset, roomBeside({}, bytes) - PAGING_BYTES);
+  const next = { item: 0, offset: offset + part.text.length };
+  const next_cursor = part.last ? undefined : cursorAt(next, json);
+  return { ok: true as const, fragment: part, next_cursor };
+}
+
+function reply<Result extends { ok: boolean }>(result: Result): CallToolResult {
+  const text = JSON.stringify(result);
+  return { content: [{ type: "text", text }], structuredContent: result, isError: !result.ok };
+}
+
+const LONGEST_MESSAGE = 4000;
+
+function explain(error: unknown): string {
+  const cause = error instanceof Error ? error.message : String(error);
+  const message = error instanceof Refusal ? cause : `plumbline could not finish: ${cause}`;
+  const shown = inToolTerms(message.slice(0, LONGEST_MESSAGE)).toWellFormed();
+  return message.length > LONGEST_MESSAGE ? `${shown}…` : shown;
+}

@@ -1,0 +1,60 @@
+import { posix } from "node:path";
+import { z } from "zod";
+import { Refusal } from "../../base/errors.ts";
+import { asObject, isObject } from "../../base/json.ts";
+import { compareText } from "../../base/names.ts";
+import { inlineFiles, type SourceFile } from "../../base/source_file.ts";
+import { confined, confinedFile, confinedOutput } from "../../commands/confine.ts";
+import { discover } from "../../commands/discover.ts";
+import { discovered, object } from "../results.ts";
+import { shortened } from "../size.ts";
+import { outputDir, path, type Tool, tool } from "../tool.ts";
+
+/** The `discover` tool. */
+export const discoverTool: Tool = tool({
+  name: "discover",
+  title: "Read an export",
+  description: "Reads an Azure Data Factory export or a folder of Airflow DAGs, offline and " +
+    "without running any of it, and saves its inventory and lineage in output_dir, where the " +
+    "other tools read them. Give either source_dir or files. It replaces an earlier discovery " +
+    "in that folder, so give each estate its own.",
+  input: z.strictObject({
+    source_dir: path("The export: a folder, one file or a zip.").optional(),
+    // Not a record, since zod would drop the key `__proto__`.
+    files: z.unknown().refine(isObject, "Give an object of path to content").optional().meta({
+      type: "object",
+      description: "The export itself, for files that the server cannot read: each path, such as " +
+        "pipeline/load.json or dags/etl.py, to its JSON or its text.",
+    }),
+    output_dir: outputDir,
+    source: z.enum(["adf", "airflow"]).optional().describe("Detected when omitted."),
+    pipeline: z.string().optional().describe("Keep only this pipeline."),
+    arm_parameters: path("An ARM parameters file, in place of the template's own.").optional(),
+  }),
+  output: object({ ok: z.literal(true), ...discovered }),
+  async run({ source_dir, files, output_dir, source, pipeline, arm_parameters }) {
+    if ((source_dir === undefined) === (files === undefined)) {
+      throw new Refusal("Give exactly one of source_dir and files.");
+    }
+    const { result } = await discover({
+      sourceDir: source_dir === undefined ? "(inline)" : confined(source_dir),
+      files: files === undefined ? undefined : asExport(asObject(files)),
+      outputDir: confinedOutput(output_dir),
+      armParameters: arm_parameters && confinedFile(arm_parameters),
+      root: ".",
+      source,
+      pipeline,
+    });
+    return shortened({ ok: true as const, ...result });
+  },
+}, { destructiveHint: true, idempotentHint: true, openWorldHint: false });
+
+// Inline paths are only names, and are spelled and ordered as a folder's would be.
+function asExport(contents: Record<string, unknown>): SourceFile[] {
+  const files = inlineFiles(contents)
+    .map(({ path, read }) => ({ path: posix.join("/", path.replaceAll("\\", "/")).slice(1), read }))
+    .sort((a, b) => compareText(a.path, b.path));
+  const repeat = files.find(({ path }, index) => path === files[index + 1]?.path);
+  if (repeat) throw new Refusal(`files names ${JSON.stringify(repeat.path)} twice.`);
+  return files;
+}

@@ -1,0 +1,142 @@
+import { z } from "zod";
+import { Refusal } from "../../base/errors.ts";
+import { hashJson } from "../../base/hash.ts";
+import { asObject, asString } from "../../base/json.ts";
+import { jsonChunks } from "../../base/large_json.ts";
+import { count } from "../../base/names.ts";
+import { confinedFile, confinedOutput } from "../../commands/confine.ts";
+import { enrich, type Preparation } from "../../commands/enrich.ts";
+import { rememberingPrepare } from "../../commands/prepare_again.ts";
+import { jsonSchemaOf } from "../../commands/schema.ts";
+import { START } from "../cursor.ts";
+import { type Credentials, upload } from "../databricks.ts";
+import { narrowed, pageOf } from "../pages.ts";
+import { applied, object, prepared } from "../results.ts";
+import { REPLY_BYTES, roomBeside, shortened } from "../size.ts";
+import { inToolTerms, outputDir, paging, path, type Tool, tool, tooLarge } from "../tool.ts";
+
+const applying = {
+  // Described to the client but not checked here, so that enrich gives all violations in one pass.
+  insights: z.unknown().optional().meta({
+    ...insightsOutline(),
+    description: "For apply: the insights. They replace the recorded ones whole.",
+  }),
+  insights_path: path("For apply: a JSON file of insights.").optional(),
+};
+
+const uploadPath = (where: string) =>
+  z.string().min(1).max(4096).optional().describe(
+    `For prepare: upload the inventory to this folder, or new .json file, ${where}.`,
+  );
+
+const preparing = {
+  pipelines: z.array(z.string()).min(1).optional()
+    .describe("For prepare: give only these pipelines, by name."),
+  ...paging,
+  output_volume_path: uploadPath("in a Unity Catalog volume: /Volumes/catalog/schema/volume/..."),
+  output_workspace_path: uploadPath("in the Databricks workspace: /Workspace/Users/..."),
+};
+
+const input = z.strictObject({
+  action: z.enum(["apply", "prepare"]).default("apply"),
+  output_dir: outputDir,
+  ...applying,
+  ...preparing,
+});
+
+type Input = z.output<typeof input>;
+
+const WAYS_OUT = [
+  `Page: call prepare with cursor "${START}", then with each next_cursor until there is none. ` +
+  "page_bytes makes the pages smaller.",
+  "Choose: call prepare with pipelines, a list of names. The waves tool lists them all.",
+  "Upload: call prepare with output_volume_path or output_workspace_path, and read the file in " +
+  "Databricks. The server needs DATABRICKS_HOST and DATABRICKS_TOKEN.",
+];
+
+/** The `enrich` tool, which uploads with some credentials when it is asked to. */
+export function enrichTool(credentials: Credentials): Tool {
+  const read = rememberingPrepare();
+  return tool({
+    name: "enrich",
+    title: "Record insights",
+    description: "Records what the estate is for and how it should move. First call action " +
+      "prepare, for the inventory, the insights recorded so far and authored_against; a large " +
+      "inventory comes in pages. Then call action apply with exactly one of insights and " +
+      "insights_path. Apply checks every pipeline name and call against the inventory, and " +
+      "either records the insights or lists every violation and writes nothing.",
+    input,
+    output: z.union([
+      object({ ok: z.boolean(), ...applied }),
+      object({ ok: z.literal(true), ...prepared }),
+    ]),
+    run(args) {
+      const other = args.action === "apply" ? "prepare" : "apply";
+      const stray = Object.keys(other === "apply" ? applying : preparing)
+        .find((key) => args[key as keyof Input] !== undefined);
+      if (stray) throw new Refusal(`${stray} goes with action "${other}".`);
+      if (args.action === "apply") return apply(args);
+      const preparation = narrowed(read(confinedOutput(args.output_dir)), args.pipelines);
+      const uploads = (args.output_volume_path ?? args.output_workspace_path) !== undefined;
+      return uploads ? send(preparation, args, credentials) : inline(preparation, args);
+    },
+  }, { destructiveHint: false, idempotentHint: true, openWorldHint: true });
+}
+
+function apply({ output_dir, insights, insights_path }: Input) {
+  if ((insights === undefined) === (insights_path === undefined)) {
+    throw new Refusal(
+      'Give exactly one of insights and insights_path. To read the inventory, use action "prepare".',
+    );
+  }
+  const result = enrich(
+    confinedOutput(output_dir),
+    insights_path === undefined ? { insights } : { insightsPath: confinedFile(insights_path) },
+  );
+  const violations = result.violations.map((violation) =>
+    violation.document === "output"
+      ? { ...violation, message: inToolTerms(violation.message) }
+      : violation
+  );
+  return shortened({ ...result, violations });
+}
+
+function inline(preparation: Preparation, { pipelines, cursor, page_bytes }: Input) {
+  if ((pipelines ?? cursor ?? page_bytes) !== undefined) {
+    return {
+      ok: true as const,
+      ...pageOf(preparation, cursor ?? START, page_bytes ?? REPLY_BYTES),
+    };
+  }
+  const whole = { ok: true as const, ...preparation };
+  if (roomBeside(whole) >= 0) return whole;
+  const what = `The inventory of ${count(preparation.inventory.pipelines.length, "pipeline")}`;
+  const { authored_against } = preparation;
+  return { ...tooLarge(what, WAYS_OUT), authored_against, next_cursor: START };
+}
+
+async function send(preparation: Preparation, args: Input, credentials: Credentials) {
+  const { output_volume_path: volume, output_workspace_path: workspace, cursor, page_bytes } = args;
+  if ([volume, workspace, cursor ?? page_bytes].filter((way) => way !== undefined).length > 1) {
+    throw new Refusal("Choose one of output_volume_path, output_workspace_path and paging.");
+  }
+  const document = { ...preparation.inventory, insights: preparation.insights };
+  const content = new Blob([...jsonChunks(document)]);
+  const path = await upload({
+    store: volume ? "volume" : "workspace",
+    path: volume ?? workspace!,
+    name: `plumbline-inventory-${hashJson(document).slice(0, 16)}.json`,
+    content,
+  }, credentials);
+  const { authored_against } = preparation;
+  return { ok: true as const, authored_against, uploaded: { path, bytes: content.size } };
+}
+
+// The insights' schema without references and conditions, which many models' APIs refuse.
+function insightsOutline(): object {
+  const { $schema: _draft, $defs, ...schema } = jsonSchemaOf("insights");
+  return JSON.parse(JSON.stringify(schema, (key, value) => {
+    const name = asString(value?.$ref)?.replace("#/$defs/", "");
+    return key === "allOf" ? undefined : name ? asObject($defs)[name] : value;
+  }));
+}

@@ -1,0 +1,128 @@
+import { z } from "zod";
+import { Refusal } from "../../base/errors.ts";
+import { confinedOutput } from "../../commands/confine.ts";
+import { diff } from "../../commands/diff.ts";
+import { exportEstate } from "../../commands/export.ts";
+import { findings } from "../../commands/findings.ts";
+import { lineage } from "../../commands/lineage.ts";
+import { jsonSchemaOf } from "../../commands/schema.ts";
+import { show } from "../../commands/show.ts";
+import { waves } from "../../commands/waves.ts";
+import * as results from "../results.ts";
+import { LONGEST_PAGED } from "../size.ts";
+import { outputDir, path, readingTool, type Tool } from "../tool.ts";
+
+const selector = z.string().min(1).optional().describe(
+  "x is a pipeline, table or path, and may hold * and ?. +x adds all that calls or feeds it, x+ " +
+    "all that it calls or feeds, and 2+x+1 bounds the hops. For direct links, give 1+x+1. " +
+    "asset:x is the table or path even if a pipeline has that name. Omit it for the whole estate.",
+);
+const NARROWER = "Give a narrower selector, such as 1+NAME+1.";
+
+/** The commands that only read, each as a tool. */
+export const readingTools: readonly Tool[] = [
+  readingTool({
+    name: "lineage",
+    title: "Trace lineage",
+    description: "What feeds, and what depends on, a pipeline, table or path: the pipelines " +
+      "reached and each link between them, with its evidence.",
+    input: { output_dir: outputDir, selector },
+    output: results.lineage,
+    narrower: NARROWER,
+    run: ({ output_dir, selector }) => lineage({ outputDir: confinedOutput(output_dir), selector }),
+  }),
+  readingTool({
+    name: "show",
+    title: "Show a pipeline",
+    description: "One pipeline or DAG: its triggers, callers, tasks, reads, writes, neighbours " +
+      "and recorded insights.",
+    input: { output_dir: outputDir, pipeline: z.string().describe("The pipeline's name.") },
+    output: results.pipeline,
+    run: ({ output_dir, pipeline }) => show({ outputDir: confinedOutput(output_dir), pipeline }),
+  }),
+  readingTool({
+    name: "waves",
+    title: "Plan migration waves",
+    description: "Which pipelines move together and in what order, from calls and proven " +
+      "hand-offs of data. Every pipeline is listed once.",
+    input: {
+      output_dir: outputDir,
+      max_unit: z.int().min(1).optional().describe(
+        "Split a larger group than this; 25 if omitted.",
+      ),
+      ignore: z.array(z.string()).optional()
+        .describe("Tables and paths that order nothing, such as run logs. Globs work."),
+    },
+    output: results.plan,
+    run: ({ output_dir, max_unit, ignore }) =>
+      waves({ outputDir: confinedOutput(output_dir), maxUnit: max_unit, ignore }),
+  }),
+  readingTool({
+    name: "findings",
+    title: "List findings",
+    description: "What is unused, broken, exposed or unknown, every system connected to, and the " +
+      "procedures and notebooks that may hide more links.",
+    input: { output_dir: outputDir },
+    output: results.findings,
+    run: ({ output_dir }) => findings({ outputDir: confinedOutput(output_dir) }),
+  }),
+  readingTool({
+    name: "diff",
+    title: "Compare two discoveries",
+    description: "What changed between two output folders: pipelines, tasks, resources and " +
+      "links, and the unchanged pipelines downstream of them.",
+    input: {
+      old_dir: path("The output_dir of the earlier discover."),
+      new_dir: path("The output_dir of the later one."),
+    },
+    output: results.difference,
+    run: ({ old_dir, new_dir }) =>
+      diff({ oldDir: confinedOutput(old_dir), newDir: confinedOutput(new_dir) }),
+  }),
+  readingTool({
+    name: "export",
+    title: "Export lineage",
+    description: "The lineage as text in another tool's format: OpenLineage events, a Mermaid " +
+      "or Graphviz diagram, or a CSV table of links. It writes no file.",
+    input: {
+      output_dir: outputDir,
+      format: z.enum(["openlineage", "mermaid", "dot", "csv"]),
+      selector,
+      event_time: z.string().optional().describe(
+        "For openlineage: the events' time, as in 2025-01-31T09:00:00Z. Now if omitted.",
+      ),
+      namespace: z.string().min(1).optional().describe("For openlineage: the jobs' namespace."),
+    },
+    output: results.exported,
+    narrower: NARROWER,
+    run({ output_dir, format, selector, event_time: eventTime, namespace, cursor, page_bytes }) {
+      if (format === "openlineage" && !eventTime && (cursor ?? page_bytes) !== undefined) {
+        throw new Refusal("To read openlineage in pages, give event_time, so that they agree.");
+      }
+      const notes: string[] = [];
+      const options = {
+        outputDir: confinedOutput(output_dir),
+        format,
+        selector,
+        eventTime,
+        namespace,
+      };
+      let text = "";
+      for (const chunk of exportEstate({ ...options, onNote: (note) => notes.push(note) })) {
+        // So long a text is refused whole, and the rest of it need not be made.
+        if ((text += chunk).length > LONGEST_PAGED) break;
+      }
+      return { notes, text };
+    },
+  }),
+  readingTool({
+    name: "schema",
+    title: "Get a schema",
+    description: "The JSON Schema of the insights, or of a file that plumbline writes.",
+    input: {
+      name: z.enum(["insights", "stamped-insights", "inventory", "graphs", "discovery-report"]),
+    },
+    output: { schema: z.record(z.string(), z.unknown()) },
+    run: ({ name }) => ({ schema: jsonSchemaOf(name) }),
+  }),
+];
