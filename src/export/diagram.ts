@@ -111,9 +111,10 @@ function merged(arrows: readonly Arrow[]): Arrow[] {
 }
 
 function listed(assets: readonly string[]): string[] {
-  if (assets.length <= MOST_NAMES) return assets.flatMap(wrap);
-  const shown = assets.slice(0, MOST_NAMES - 1);
-  return [...shown.flatMap(wrap), `and ${grouped(assets.length - shown.length)} more`];
+  const shown = assets.length > MOST_NAMES ? assets.slice(0, MOST_NAMES - 1) : assets;
+  const rest = assets.length - shown.length;
+  const lines = shown.flatMap((asset, at) => wrap(at < assets.length - 1 ? `${asset},` : asset));
+  return rest > 0 ? [...lines, `and ${grouped(rest)} more`] : lines;
 }
 
 /** A long address over several lines, broken after a slash or an `@`. */

@@ -54,7 +54,7 @@ Deno.test("a shared table or folder costs the sum of its writers and readers", (
 Deno.test("assets between the same pipelines share a box, which counts those it leaves out", () => {
   const tables = [..."abcdef"].map((name) => `s.${name}`);
   const { boxes } = diagramOf(estate({ from: [writes(...tables)], to: [reads(...tables)] }));
-  assert.deepEqual(boxes[2].lines.slice(2), ["mssql://sql.example/dw/s.c", "and 3 more"]);
+  assert.deepEqual(boxes[2].lines.slice(2), ["mssql://sql.example/dw/s.c,", "and 3 more"]);
 });
 
 Deno.test("a likely link is dashed and says so, and a lone pipeline is drawn", () => {

@@ -22,7 +22,7 @@ const WHOLE: Limits = { items: Infinity, names: Infinity, ends: Infinity, charac
 const SIGNS = { added: "+", removed: "-", changed: "~" };
 const CONTEXT = 30;
 const UNSEEN =
-  "Only what discover keeps is compared: not secrets, data flows' steps or file formats.";
+  "Not compared: secrets, data flows' steps, file formats, global parameters, .sql files' text.";
 
 /** A diff for people. */
 export function diffText(diff: EstateDiff, all?: boolean): string[] {
