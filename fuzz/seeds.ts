@@ -1,0 +1,58 @@
+// What the mutations start from: the corpus, cut up by language.
+
+import { readdirSync, readFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import { asObject, type Json, type JsonObject } from "../src/base/json.ts";
+import { placesIn } from "./mutate_json.ts";
+import armTemplate from "./arm_template.json" with { type: "json" };
+
+function textsIn(folder: string): Record<string, string> {
+  const root = fileURLToPath(new URL(`../corpus/${folder}`, import.meta.url));
+  const paths = readdirSync(root, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name)).sort();
+  return Object.fromEntries(
+    paths.map((path) => [relative(root, path).replaceAll("\\", "/"), readFileSync(path, "utf8")]),
+  );
+}
+
+const CASE_FILES = textsIn("cases");
+const casesIn = (text: string): JsonObject[] =>
+  text.trim().split("\n").map((line) => JSON.parse(line));
+
+/** The example factory, by path. */
+export const FACTORY: JsonObject = Object.fromEntries(
+  Object.entries(textsIn("factory")).map(([path, text]) => [path, JSON.parse(text)]),
+);
+
+/** The small factories of the case files. */
+export const CASE_EXPORTS: JsonObject[] = Object.values(CASE_FILES).flatMap(casesIn)
+  .flatMap(({ files }) => files ? [asObject(files)] : []);
+
+/** Texts and JSON with secrets in them, or that only look so. */
+export const SECRETS: Json[] = casesIn(CASE_FILES["secrets.jsonl"])
+  .map(({ text, secure, json }) => text ?? secure ?? json);
+
+/** The example DAG folder, by path. */
+export const DAGS: Record<string, string> = textsIn("dags");
+
+/** A template that uses most of ARM. */
+export const ARM_TEMPLATE = armTemplate as unknown as JsonObject;
+
+/** The statements of each SQL fixture file, by engine. */
+export const SQL: Map<string, string[]> = new Map(
+  Object.entries(textsIn("sql")).filter(([path]) => path.endsWith(".txt"))
+    .map(([path, text]) => [path.replace(".txt", ""), text.split(/\n=> .*\n/)]),
+);
+
+/** The distinct strings in some JSON that match a pattern, or whose key does. */
+export function stringsIn(json: Json, { key = /^/, text = /^/ }): string[] {
+  const values = placesIn(json).filter((at) => key.test(at.key)).map((at) => at.parent[at.key]);
+  return [...new Set(values.filter((value) => typeof value === "string"))]
+    .filter((value) => text.test(value));
+}
+
+/** The script of every data flow. */
+export const FLOW_SCRIPTS: string[] = placesIn([FACTORY, CASE_EXPORTS])
+  .filter(({ key }) => key === "script" || key === "scriptLines")
+  .map(({ parent, key }) => [parent[key]].flat().join("\n"));
