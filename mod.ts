@@ -144,7 +144,6 @@ export {
   sourceGraphSchema,
 } from "./src/graph/schema.ts";
 export { insightsSchema, inventorySchema, stampedInsightsSchema } from "./src/insights/schema.ts";
-export type { ZodType } from "zod";
 
 // What people see
 export { buildReport } from "./src/report/build.ts";

@@ -1,6 +1,13 @@
 import type { z } from "zod";
 import { formatPath } from "../base/json.ts";
 
+/**
+ * A zod schema. The docs of zod's own types are zod's, so this name keeps them out of ours.
+ *
+ * @ignore
+ */
+export type Schema<Value> = z.ZodType<Value>;
+
 /** Something wrong in a document. */
 export interface Problem {
   /** Where, as in `graphs[0].tasks[2].concept`; empty for the whole document. */
@@ -11,7 +18,7 @@ export interface Problem {
 
 /** A value that fits a schema, or every way in which it does not. */
 export function checkSchema<Value>(
-  schema: z.ZodType<Value>,
+  schema: Schema<Value>,
   value: unknown,
 ): { data?: Value; problems: Problem[] } {
   const parsed = unlessSwamped(() => schema.safeParse(value));

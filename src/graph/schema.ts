@@ -13,13 +13,14 @@ import type {
   SourceDependency,
   SourceGraph,
 } from "./model.ts";
+import type { Schema } from "./problem.ts";
 
 const text = z.string();
 const texts = z.array(text);
 const json = z.unknown() as z.ZodType<Json>;
 
 /** A SHA-256 hash in hex. */
-export const sha256Schema: z.ZodType<string> = text.regex(/^[0-9a-f]{64}$/);
+export const sha256Schema: Schema<string> = text.regex(/^[0-9a-f]{64}$/);
 
 // Zod drops the key `__proto__`, which is a legal name, so it passes through under a longer one.
 function withAnyKey<Value>(schema: z.ZodType<Value>): z.ZodType<Value> {
@@ -113,7 +114,7 @@ const schedule: z.ZodType<ScheduleSpec> = z.strictObject({
 }).meta({ id: "ScheduleSpec" });
 
 /** An ordering between two tasks. */
-export const dependencySchema: z.ZodType<SourceDependency> = z.strictObject({
+export const dependencySchema: Schema<SourceDependency> = z.strictObject({
   upstream: text,
   conditions: texts,
   resolved,
@@ -182,7 +183,7 @@ const node: z.ZodType<GraphNode> = z.discriminatedUnion("node_type", [
 ]).meta({ id: "Node" });
 
 /** One workflow starting another. */
-export const controlEdgeSchema: z.ZodType<ControlEdge> = z.strictObject({
+export const controlEdgeSchema: Schema<ControlEdge> = z.strictObject({
   source_workflow: text,
   target_workflow: text,
   via_task_key: text,
@@ -191,7 +192,7 @@ export const controlEdgeSchema: z.ZodType<ControlEdge> = z.strictObject({
 }).meta({ id: "ControlEdge" });
 
 /** One task writing what another reads. */
-export const dataEdgeSchema: z.ZodType<DataEdge> = z.strictObject({
+export const dataEdgeSchema: Schema<DataEdge> = z.strictObject({
   source_task_key: text,
   target_task_key: text,
   match_kind: z.enum(["identity", "signature"]),
@@ -203,7 +204,7 @@ export const dataEdgeSchema: z.ZodType<DataEdge> = z.strictObject({
 const parameters = byName(z.strictObject({ type: text.optional(), default: json.optional() }));
 
 /** One pipeline or DAG. */
-export const sourceGraphSchema: z.ZodType<SourceGraph> = z.strictObject({
+export const sourceGraphSchema: Schema<SourceGraph> = z.strictObject({
   name: text,
   source: text,
   description: text.optional(),
@@ -236,7 +237,7 @@ export const sourceGraphSchema: z.ZodType<SourceGraph> = z.strictObject({
 }).meta({ id: "SourceGraph" });
 
 /** The content of `source_graphs.json`. */
-export const graphDocumentSchema: z.ZodType<GraphDocument> = z.strictObject({
+export const graphDocumentSchema: Schema<GraphDocument> = z.strictObject({
   contract_version: z.literal("1"),
   source: text,
   graphs: z.array(sourceGraphSchema),
@@ -244,7 +245,7 @@ export const graphDocumentSchema: z.ZodType<GraphDocument> = z.strictObject({
 });
 
 /** The content of `discovery_report.json`. */
-export const discoveryReportSchema: z.ZodType<DiscoveryReport> = z.strictObject({
+export const discoveryReportSchema: Schema<DiscoveryReport> = z.strictObject({
   contract_version: z.literal("1"),
   source: text,
   source_graphs_sha256: sha256Schema,

@@ -8,6 +8,7 @@ import type { Inventory } from "../inventory/project.ts";
 import { inventoryFields } from "../inventory/schema.ts";
 import type { Insights, ReleaseState, StampedInsights } from "./model.ts";
 import { STAMP_KEYS } from "./stamp.ts";
+import type { Schema } from "../graph/problem.ts";
 
 /** How many patterns one list may hold. */
 export const MAX_PATTERNS = 4;
@@ -114,13 +115,13 @@ const content = {
 };
 
 /** The shape of authored insights. Only `validateInsights` applies all the rules. */
-export const insightsSchema: z.ZodType<Insights> = object({
+export const insightsSchema: Schema<Insights> = object({
   ...content,
   authored_against: optional("The source_graphs_sha256 of the inventory that was read."),
 });
 
 /** The content of `agentic_insights.json`. */
-export const stampedInsightsSchema: z.ZodType<StampedInsights> = z.strictObject({
+export const stampedInsightsSchema: Schema<StampedInsights> = z.strictObject({
   schema_version: z.literal("1"),
   ...content,
   inventory_sha256: sha256Schema,
@@ -129,5 +130,5 @@ export const stampedInsightsSchema: z.ZodType<StampedInsights> = z.strictObject(
 });
 
 /** The content of `inventory.json`, before or after enrich. */
-export const inventorySchema: z.ZodType<Inventory & { insights?: StampedInsights }> = z
+export const inventorySchema: Schema<Inventory & { insights?: StampedInsights }> = z
   .strictObject({ ...inventoryFields, insights: stampedInsightsSchema.optional() });

@@ -1,0 +1,165 @@
+// Times every command beside a floor, each in a process of its own.
+// deno task bench [--only start|commands|shapes] [--export GIT_EXPORT] [--runs N]
+
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import manifest from "../deno.json" with { type: "json" };
+import { CHROMIUM, NO_CHROMIUM } from "../tests/report/browser.ts";
+import { AWKWARD, copies, EXAMPLE } from "./estates.ts";
+import { benchReport } from "./report.ts";
+
+const { values: options } = parseArgs({
+  options: {
+    only: { type: "string" },
+    export: { type: "string" },
+    runs: { type: "string", default: "5" },
+  },
+});
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const work = mkdtempSync(join(tmpdir(), "plumbline-bench-"));
+
+interface Cost {
+  seconds: number;
+  mebibytes: number;
+}
+
+/** The median of several runs of `deno run`. */
+function measure(args: readonly string[], runs = Number(options.runs)): Cost {
+  const costs = Array.from({ length: runs }, () => {
+    const start = performance.now();
+    const { status, stderr } = spawnSync(Deno.execPath(), [
+      "run",
+      "--preload",
+      "./bench/peak.ts",
+      ...args,
+    ], {
+      cwd: ROOT,
+      encoding: "utf8",
+      stdio: ["ignore", "ignore", "pipe"],
+    });
+    if (status !== 0) throw new Error(`${args.join(" ")} failed:\n${stderr}`);
+    return {
+      seconds: (performance.now() - start) / 1000,
+      mebibytes: Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024,
+    };
+  });
+  return costs.sort((a, b) => a.seconds - b.seconds)[runs >> 1];
+}
+
+/** A command with the flags that its task gives it. */
+function command(name: string, ...args: string[]): string[] {
+  const task = (manifest.tasks as Record<string, string>)[name];
+  return ["--allow-sys", ...task.split(" ").slice(2), ...args];
+}
+
+function row(...cells: string[]): void {
+  console.log(
+    `| ${
+      cells.map((cell, index) => index === 0 ? cell.padEnd(38) : cell.padStart(10)).join(" | ")
+    } |`,
+  );
+}
+
+function heading(...cells: string[]): void {
+  console.log();
+  row(...cells);
+  row(...cells.map((_, index) => index === 0 ? "---" : "--:"));
+}
+
+function commands(title: string, exported: string): string {
+  const output = mkdtempSync(join(work, "output"));
+  const at = ["--output-dir", output];
+  const floor = measure(["-RW", "--allow-sys", "bench/floor.ts", exported, join(work, "floor")]);
+  const show = (name: string, { seconds, mebibytes }: Cost): void =>
+    row(name, seconds.toFixed(2), (seconds / floor.seconds).toFixed(1), mebibytes.toFixed(0));
+  heading(title, "seconds", "× floor", "peak MiB");
+  show("floor", floor);
+  show("discover", measure(command("discover", "--source-dir", exported, ...at)));
+
+  const [, pipeline] =
+    /\n([^,]+)/.exec(readFileSync(join(output, "metadata/profile_report.csv"), "utf8")) ?? [];
+  const insights = join(work, "insights.json");
+  writeFileSync(insights, JSON.stringify({ pipeline_insights: [{ pipeline, intent: "Timed." }] }));
+  for (
+    const [name, ...args] of [
+      ["lineage", ...at],
+      ["show", pipeline, ...at],
+      ["waves", ...at],
+      ["findings", ...at],
+      ["report", ...at],
+      ["export", "--format", "openlineage", ...at],
+      ["diff", output, output],
+      ["enrich", "--insights-path", insights, ...at],
+    ]
+  ) show(name, measure(command(name, ...args)));
+  return output;
+}
+
+function shapes(): void {
+  heading("ten times the input", "command", "small, s", "large, s", "ratio", "peak MiB");
+  for (const [name, [size, make]] of Object.entries(AWKWARD)) {
+    const [small, large] = [size, 10 * size].map((amount) => {
+      const [exported, output] = ["export", "output"].map((kind) => mkdtempSync(join(work, kind)));
+      make(exported, amount);
+      return ["discover", "lineage", "waves", "findings", "report"].map((verb) => {
+        const source = verb === "discover" ? ["--source-dir", exported] : [];
+        return { verb, ...measure(command(verb, ...source, "--output-dir", output), 1) };
+      });
+    });
+    for (const [index, { verb, seconds, mebibytes }] of large.entries()) {
+      const before = small[index].seconds;
+      const title = index === 0 ? `${size} → ${10 * size} ${name}` : "";
+      row(
+        title,
+        verb,
+        before.toFixed(2),
+        seconds.toFixed(2),
+        (seconds / before).toFixed(1),
+        mebibytes.toFixed(0),
+      );
+    }
+  }
+}
+
+function start(): void {
+  const { seconds, mebibytes } = measure(
+    command("discover", "--source-dir", EXAMPLE, "--output-dir", join(work, "example")),
+    11,
+  );
+  heading("the example factory", "seconds", "peak MiB");
+  row("discover", seconds.toFixed(2), mebibytes.toFixed(0));
+}
+
+async function page(output: string): Promise<void> {
+  if (!CHROMIUM) return console.log(`\nThe report's page is not timed: ${NO_CHROMIUM}.`);
+  const { pipelines, bytes, milliseconds } = await benchReport(output);
+  heading(`report of ${pipelines} pipelines, ${(bytes / 1e6).toFixed(1)} MB`, "ms");
+  for (const [action, taken] of Object.entries(milliseconds)) row(action, String(taken));
+}
+
+function made(pipelines: number): string {
+  const folder = mkdtempSync(join(work, "estate"));
+  copies(folder, pipelines);
+  return folder;
+}
+
+const wants = (part: string): boolean => (options.only ?? part) === part;
+try {
+  console.log(`Deno ${Deno.version.deno}, ${Deno.build.target}, ${cpus().length} cores`);
+  if (wants("start")) start();
+  if (wants("shapes")) shapes();
+  // Last, since a child's peak memory starts from its parent's, and the page is built in this one.
+  if (wants("commands")) {
+    const given = options.export && resolve(Deno.env.get("INIT_CWD") ?? ".", options.export);
+    if (!given) commands("1,000 pipelines", made(1000));
+    await page(
+      given ? commands(options.export ?? "", given) : commands("10,000 pipelines", made(10_000)),
+    );
+  }
+} finally {
+  rmSync(work, { recursive: true });
+}

@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { ROOT } from "./support/run.ts";
+
+// Data goes one way: files, definitions, graphs, inventory and estate, what people see.
+const GROUND = ["base", "asset", "graph"];
+const SOURCE = [...GROUND, "lineage", "sql", "secrets"];
+const VIEW = [...GROUND, "estate", "insights", "inventory"];
+const PURE = {
+  base: [],
+  asset: ["base"],
+  graph: GROUND,
+  inventory: GROUND,
+  lineage: GROUND,
+  sql: GROUND,
+  secrets: GROUND,
+  "sources/adf": SOURCE,
+  "sources/airflow": SOURCE,
+  insights: [...GROUND, "inventory"],
+  estate: [...GROUND, "lineage"],
+  report: VIEW,
+  export: VIEW,
+  diff: VIEW,
+};
+const NEUTRAL = Object.keys(PURE).filter((folder) => !folder.startsWith("sources/"));
+const MAY_IMPORT = {
+  ...PURE,
+  disk: ["base"],
+  commands: [...Object.keys(PURE), "disk"],
+  mcp: [...NEUTRAL, "commands", "disk"],
+  cli: [...NEUTRAL, "commands", "mcp"],
+  "mod.ts": Object.keys(PURE),
+};
+const PURE_BUILT_INS = ["node:crypto", "node:buffer", "node:path"];
+
+const folderOf = (path) => /^(?:src\/)?(sources\/\w+|[^/]+)/.exec(path)[1];
+
+const FILES = readdirSync(join(ROOT, "src"), { recursive: true })
+  .filter((path) => /\.tsx?$/.test(path)).map((path) => `src/${path}`).concat("mod.ts")
+  .map((path) => {
+    const code = readFileSync(join(ROOT, path), "utf8").replace(/\/\*\*[^]*?\*\//g, "");
+    const specifiers = [...code.matchAll(/(?:\bfrom |\bimport\()"([^"]+)"/g)].map(([, name]) =>
+      name
+    );
+    const targets = specifiers.filter((name) =>
+      /^\.\.?\//.test(name) && !name.endsWith("deno.json")
+    )
+      .map((name) => folderOf(relative(ROOT, join(ROOT, dirname(path), name))));
+    return { path, folder: folderOf(path), code, specifiers, targets };
+  });
+
+Deno.test("each folder imports only those below it", () => {
+  const strays = FILES.flatMap(({ path, folder, targets }) =>
+    targets.filter((target) => target !== folder && !MAY_IMPORT[folder].includes(target))
+      .map((target) => `${path} imports ${target}`)
+  );
+  assert.ok(FILES.some(({ targets }) => targets.length > 0));
+  assert.deepEqual(strays, []);
+});
+
+Deno.test("only the file that picks a source knows the sources", () => {
+  const knowing = FILES.filter(({ folder, targets }) =>
+    targets.some((target) => target.startsWith("sources/") && target !== folder)
+  );
+  assert.deepEqual(knowing.map(({ path }) => path), ["src/commands/pick_source.ts", "mod.ts"]);
+});
+
+Deno.test("the core touches no file, and no source file needs Deno's own API", () => {
+  const impure = FILES.filter(({ folder, specifiers }) =>
+    folder in PURE &&
+    specifiers.some((name) => name.startsWith("node:") && !PURE_BUILT_INS.includes(name))
+  );
+  assert.deepEqual(impure.map(({ path }) => path), []);
+  assert.deepEqual(FILES.filter(({ code }) => /\bDeno\./.test(code)).map(({ path }) => path), []);
+});
