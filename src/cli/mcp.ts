@@ -1,7 +1,8 @@
 import process from "node:process";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { Refusal } from "../base/errors.ts";
 import { examples } from "./options.ts";
-import { printNote, printWarning } from "./terminal.ts";
+import { EXIT, printError, printNote, printWarning } from "./terminal.ts";
 
 interface Options {
   root: string;
@@ -50,7 +51,6 @@ async function run(options: Options, command: Command): Promise<void> {
     host: env.DATABRICKS_HOST,
     token: env.DATABRICKS_TOKEN,
   });
-  const onerror = ({ message }: Error): void => printWarning(message);
   if (!options.http) {
     (await import("../mcp/stdio.ts")).serveStdio(servers, onerror);
     return printNote(`Serving ${process.cwd()} on standard input and output`);
@@ -60,6 +60,12 @@ async function run(options: Options, command: Command): Promise<void> {
   const token = env.PLUMBLINE_MCP_TOKEN;
   const url = await serveHttp(servers, { host, port, allowedHosts, token, onerror });
   printNote(`Serving ${process.cwd()} at ${url}`);
+}
+
+function onerror(error: Error): void {
+  if (!(error instanceof Refusal)) return printWarning(error.message);
+  printError(error.message);
+  process.exitCode = EXIT.refused;
 }
 
 function port(text: string): number {

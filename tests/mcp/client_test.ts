@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { REQUEST_BYTES } from "../../src/mcp/size.ts";
 import { plumbline, readJson, ROOT, scratch } from "../support/run.ts";
 import { connect, environment, joined, pipelines, rootWithFactory, TASK } from "./support.ts";
 
@@ -211,4 +212,10 @@ Deno.test("standard output holds only protocol, and the server ends with its inp
   child.stdout.on("data", (chunk) => /"id":2.*\n/.test(output += chunk) && child.stdin.end());
   assert.equal((await once(child, "close"))[0], 0);
   assert.deepEqual(output.trimEnd().split("\n").map((line) => JSON.parse(line).id), [1, 2]);
+});
+
+Deno.test("a request past the limit stops a stdio server, with the reason", () => {
+  const { status, stdout, stderr } = plumbline(["mcp"], { input: " ".repeat(REQUEST_BYTES + 1) });
+  assert.deepEqual([status, stdout], [1, ""]);
+  assert.match(stderr, /limit of 64 MiB/);
 });

@@ -4,7 +4,6 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "no
 import { delimiter, dirname, join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { parse } from "yaml";
 import { jsonSchemaOf } from "../../src/commands/schema.ts";
 import { connect, environment, rootWithFactory } from "../mcp/support.ts";
 import { readJson, ROOT, scratch } from "../support/run.ts";
@@ -19,14 +18,19 @@ function blocks(text, language) {
     .filter((block) => block[1] === language).map((block) => block[2].trim());
 }
 
+// Only plain one-line values, which every YAML parser reads alike.
+function frontMatter(text) {
+  const lines = /^---\n(.*?)\n---\n/s.exec(text)[1].split("\n");
+  for (const line of lines) assert.match(line, /^[a-z]+: [A-Za-z](?!.*(: | #))/);
+  return Object.fromEntries(lines.map((line) => line.split(": ")));
+}
+
 Deno.test("each skill keeps to the Agent Skills format", () => {
   const names = readdirSync(join(ROOT, "skills"));
   assert.deepEqual(names.sort(), ["plumbline-discover", "plumbline-enrich"]);
   for (const folder of names) {
     const text = read(`${folder}/SKILL.md`);
-    const { name, description, compatibility, ...rest } = parse(
-      /^---\n(.*?)\n---\n/s.exec(text)[1],
-    );
+    const { name, description, compatibility, ...rest } = frontMatter(text);
     assert.equal(name, folder);
     assert.ok(description.length > 0 && description.length <= 1024 && compatibility.length <= 500);
     assert.deepEqual(rest, { license: "MIT" });
