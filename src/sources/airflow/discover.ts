@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { Unreadable } from "../../base/errors.ts";
 import { compareText } from "../../base/names.ts";
 import type { SourceFile } from "../../base/source_file.ts";
@@ -92,6 +93,10 @@ function readFile(folder: Folder, path: string): Reading | undefined {
   const text = folder.read(path);
   const source = folder.parse(path, text);
   if (source instanceof Unreadable) return undefined;
+  // Library code is only read where it is imported.
+  const isLibrary = folder.has(posix.join(path, "../__init__.py")) &&
+    !/airflow|dag/i.test(String(text));
+  if (isLibrary) return { path, drafts: [], borrowed: [], findings: [] };
   const reader = new Reader(folder);
   const loaded = loadFile(folder, source, reader.named);
   // Airflow's own test of whether a file is worth loading.
@@ -119,7 +124,9 @@ function describe(reader: Reader, path: string, loaded: Loaded, looksLikeDag: bo
     ({ home, extended }) => home === path || extended ? "own" : "imported",
   );
   const drafts = own.map((dag) => draftDag(reader, path, dag));
-  if (unseen.length > 0) drafts.push(draftUnseen(reader, path, unseen));
+  if (unseen.length > 0 && (looksLikeDag || drafts.length > 0)) {
+    drafts.push(draftUnseen(reader, path, unseen));
+  }
   const borrowed = imported.map((dag) => ({ home: dag.home, draft: draftDag(reader, path, dag) }));
   const isSilent = looksLikeDag && dags.length === 0 && unread.length > 0;
   const fallback = isSilent ? draftUnseen(reader, path, unread) : undefined;

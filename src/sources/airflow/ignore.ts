@@ -7,7 +7,7 @@ import { Unreadable } from "../../base/errors.ts";
 import type { Folder } from "./folder.ts";
 
 const NAME = ".airflowignore";
-const REGEX_ONLY = /[\\^$|(+]|(?<!\*)\.\*/;
+const REGEX_ONLY = /[\\^$|(+]|(?<!\*)\.\*(?<!^..)|^\.\*[^/]/;
 const GLOB_ONLY = /[*?]|^[!/]/;
 
 interface Rules {

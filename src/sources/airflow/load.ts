@@ -11,7 +11,7 @@ import { type Doubt, doubtSince } from "./python/doubt.ts";
 import { Exhausted, type Host, Machine, MAX_STEPS, Raised } from "./python/machine.ts";
 import { createModule, runModule } from "./python/modules.ts";
 import type { Source } from "./python/source.ts";
-import { type Dict, Unknown, unwrap, type Value } from "./python/values.ts";
+import { type Dict, REST, Unknown, unwrap, type Value } from "./python/values.ts";
 
 /** What loading a file gives. */
 export interface Loaded {
@@ -52,6 +52,14 @@ export function loadFile(folder: Folder, source: Source, named: Host["named"]): 
 
   const { dags: made, suspicions } = airflow.bag;
   const bound = globalsOf(scope.variables);
+  for (const [name, value] of scope.variables.cells) {
+    // `dag = library.call()` and `globals()[name] = library.call()` say what the call makes.
+    const doubt = value instanceof Unknown && value.hints.foreign && !value.hints.holds?.length &&
+      value.hints.doubt;
+    if (doubt && (name === REST || /(^|_)dag$/i.test(name))) {
+      suspicions.push({ doubt, sign: "dag" });
+    }
+  }
   const real = made.filter(({ tentative, tasks }) => !tentative || tasks.length > 0);
   const isLoaded = (dag: Dag): boolean => dag.registered || bound.has(dag) || stop !== undefined;
   const dags = real.filter(isLoaded);

@@ -1,14 +1,13 @@
 // Airflow's assets as data assets. They match only each other: writing to a bucket fires no schedule.
 
 import { type DataAsset, openReason, unknownAsset } from "../../../asset/asset.ts";
-import { literalText, MASK } from "../../../asset/template.ts";
+import { mapText, MASK, type Template } from "../../../asset/template.ts";
 import { Asset, Condition } from "../model/assets.ts";
-import { fromText } from "../python/text.ts";
 import { List, unwrap, type Value } from "../python/values.ts";
-import { rendered } from "./jinja.ts";
 import type { Reader } from "./reader.ts";
 
 const TYPE = "dataset";
+const VIA = "asset";
 
 /** Whether a value is an asset, or has one among its parts. */
 export function hasAssets(value: Value | undefined): boolean {
@@ -29,30 +28,17 @@ export function assetsIn(reader: Reader, value: Value | undefined): DataAsset[] 
 }
 
 function assetOf(reader: Reader, value: Value): DataAsset {
-  const via = "asset";
-  if (!(value instanceof Asset)) return unknownAsset({ via, reason: "placeholder" }, TYPE);
-  const [name, uri] = [value.name, value.uri].map((text) =>
-    literalText(text) && reader.name([normalise(String(text[0]))])
-  );
-  const dataset = name || undefined;
-  if (!uri || uri.includes(MASK)) {
-    const reason = uri ? "masked" : openReason(rendered(reader.text(fromText(value.uri))));
-    return unknownAsset({
-      via,
-      dataset: dataset ?? reader.name(value.uri),
-      reason: reason ?? "no_name",
-    }, TYPE);
-  }
-  if (value.kind === "name") {
-    return unknownAsset({ via, dataset, reason: "missing_definition" }, TYPE);
-  }
-  const identity = value.kind === "alias" ? `asset-alias://${uri}` : uri;
-  return {
-    signature: identity,
-    identity,
-    asset_type: TYPE,
-    properties: { via, dataset: value.kind === "alias" ? undefined : dataset },
-  };
+  if (!(value instanceof Asset)) return unknownAsset({ via: VIA }, { reason: "placeholder" }, TYPE);
+  const spell = (text: Template): string =>
+    reader.name(text.length === 1 ? mapText(text, normalise) : text);
+  const [dataset, uri] = [spell(value.name), spell(value.uri)];
+  const isAlias = value.kind === "alias";
+  const origin = { via: VIA, dataset: isAlias ? undefined : dataset };
+  const reason = uri.includes(MASK) ? "masked" : openReason(value.uri) ??
+    (value.kind === "name" ? "missing_definition" : uri === "" ? "no_name" : undefined);
+  if (reason) return unknownAsset(origin, { reason }, TYPE);
+  const identity = isAlias ? `asset-alias://${uri}` : uri;
+  return { signature: identity, identity, asset_type: TYPE, properties: origin };
 }
 
 // As Airflow does: no password, no slash or fragment at the end, and the query in order.
@@ -98,11 +84,11 @@ export function resolveNames(assets: readonly DataAsset[]): void {
     if (!options) continue;
     const [identity] = options;
     if (options.size > 1) {
-      asset.properties = { via: "asset", dataset, reason: "ambiguous_definition" };
+      asset.properties = { via: VIA, dataset, reason: "ambiguous_definition" };
     } else {Object.assign(asset, {
         identity,
         signature: identity,
-        properties: { via: "asset", dataset },
+        properties: { via: VIA, dataset },
       });}
   }
 }

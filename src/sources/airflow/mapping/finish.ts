@@ -43,7 +43,7 @@ export function finish(
   return {
     graphs,
     resources: connectionsOf(tasks, engines),
-    findings: [...duplicates(drafts), ...graphs.flatMap((graph) => findingsOf(graph, ids))],
+    findings: [...duplicates(drafts), ...graphs.flatMap((graph) => danglingReferences(graph, ids))],
   };
 }
 
@@ -186,18 +186,10 @@ function duplicates(drafts: readonly Draft[]): Finding[] {
 /** Past this many DAGs, looking for a near name for each missing one would cost too much. */
 const MOST_SUGGESTED = 2000;
 
-function findingsOf(graph: SourceGraph, ids: ReadonlySet<string>): Finding[] {
+function danglingReferences(graph: SourceGraph, ids: ReadonlySet<string>): Finding[] {
   const { name: pipeline, properties: { file } = {} } = graph;
   return walk(graph.tasks).flatMap(({ node }): Finding[] => {
     const where = { pipeline, task: node.task_key, file };
-    if (node.node_type === "GapNode") {
-      return [{
-        kind: "gap",
-        severity: "info",
-        message: `${JSON.stringify(pipeline)} is not fully known. ${node.reason}.`,
-        ...where,
-      }];
-    }
     const { invokes_workflow, waits_for, workflow_pattern } = node.properties ?? {};
     const target = invokes_workflow ?? waits_for ??
       (workflow_pattern === undefined ? undefined : "");

@@ -51,12 +51,16 @@ export function draftUnseen(reader: Reader, file: string, doubts: readonly Doubt
 /** The graph of a DAG that a file defines. */
 export function draftDag(reader: Reader, file: string, dag: Dag): Draft {
   const { args, place: { site } } = dag;
-  const members = [...dag.members.values()].filter(({ doubt }) => !doubt);
+  const certain = ({ children }: Group): (Task | Group)[] => children.filter(({ doubt }) => !doubt);
+  const members = certain(dag.root);
+  for (const member of members) {
+    if (member instanceof Group) { for (const child of certain(member)) members.push(child); }
+  }
   const names = distinctNames(members.map(({ id }) => reader.name(id)));
   const keys = new Map(members.map((member, index) => [member, names[index]]));
   const tasks: TaskDraft[] = [];
-  const nodesOf = ({ children }: Group): GraphNode[] =>
-    children.filter(({ doubt }) => !doubt).map((child) => {
+  const nodesOf = (group: Group): GraphNode[] =>
+    certain(group).map((child) => {
       if (child instanceof Group) {
         return groupNode(reader, child, keys.get(child) ?? "", nodesOf(child));
       }
@@ -138,7 +142,6 @@ function gapNodes(reader: Reader, gaps: readonly Gap[], taken: readonly string[]
       properties: {
         strategy: "unsupported",
         possible_tasks: possible.length > 0 ? possible : undefined,
-        opaque: [{ kind: "gap", name: places[index] }],
       },
       raw: reader.excerpt(doubt.site),
       reason: `${places[index]}: ${reader.name([doubt.reason])}`,

@@ -4,13 +4,14 @@ import { type ASTNodeUnion, type Located, walk } from "py-ast";
 import { mapText, MASK, render, type Template } from "../../../asset/template.ts";
 import type { Json, JsonObject } from "../../../base/json.ts";
 import type { Finding } from "../../../graph/discovery.ts";
-import { isSecretName, maskJson, maskText } from "../../../secrets/mask.ts";
+import { maskJson, maskText } from "../../../secrets/mask.ts";
 import type { Folder } from "../folder.ts";
 import { enumValue } from "../python/classes.ts";
 import { Exhausted, MAX_STEPS } from "../python/machine.ts";
 import type { Site } from "../python/source.ts";
 import { textOf, UNKNOWN_TEXT } from "../python/text.ts";
 import { Dict, isMany, List, Native, Obj, type Value } from "../python/values.ts";
+import { Secrets } from "./secrets.ts";
 
 /** How many characters of one piece of source, or of one value, are kept. */
 export const MAX_TEXT = 4000;
@@ -27,7 +28,7 @@ export interface Excerpt extends JsonObject {
 export class Reader {
   /** Where each secret is, by file and line. */
   readonly findings = new Map<string, Finding>();
-  readonly #secrets = new Set<string>();
+  readonly #secrets = new Secrets();
   readonly #excerpts = new Map<Located, Excerpt>();
   #steps = 0;
 
@@ -38,27 +39,23 @@ export class Reader {
     if ((this.#steps += steps) > MAX_STEPS * 4) throw new Exhausted();
   }
 
-  /** Notes a value that is given a secret's name, so that it is masked wherever else it goes. */
+  /** Notes a value that is given a name, in case it is a secret. */
   readonly named = (name: string, value: Value, { source, node }: Site): void => {
-    if (
-      typeof value !== "string" || value === "" ||
-      !this.folder.once("secret", name, () => isSecretName(name))
-    ) return;
-    if (maskJson({ [name]: value }).value[name] !== MASK) return;
-    this.#secrets.add(value);
-    this.#report(source.path, node.lineno);
+    if (this.#secrets.learn(name, value)) this.#report(source.path, node.lineno);
   };
 
   /** Text without its secrets. `at` is where to report any that it had. */
   mask(text: string, at?: Site): string {
-    const masked = maskText(this.#scrub(text, () => true));
-    if (at && masked !== text) this.#reportWithin(at);
+    // A secret that is known by its value is reported where it is named.
+    const scrubbed = this.#scrub(text);
+    const masked = maskText(scrubbed);
+    if (at && masked !== scrubbed) this.#reportWithin(at);
     return masked;
   }
 
   /** An id or a name. A password such as `airflow` does not hide the names that it is also part of. */
   name(text: Template): string {
-    return maskText(this.#scrub(show(text), (secret) => !/^[a-z_]{1,16}$/i.test(secret)));
+    return maskText(this.#scrub(show(text), true));
   }
 
   /** A value as text with slots, where secrets are slots too. */
@@ -106,8 +103,8 @@ export class Reader {
   excerpt({ source, node }: Site): Excerpt {
     let excerpt = this.#excerpts.get(node);
     if (!excerpt) {
-      const lines = source.slice(...source.span(node)).split("\n");
-      const masked = this.mask(this.#withoutLiterals({ source, node }));
+      const scrubbed = this.#scrub(this.#withoutLiterals({ source, node }));
+      const [lines, masked] = [scrubbed.split("\n"), maskText(scrubbed)];
       masked.split("\n").forEach((line, index) => {
         if (line.includes(MASK) && line !== lines[index]) {
           this.#report(source.path, node.lineno + index);
@@ -125,8 +122,8 @@ export class Reader {
   // A literal may spell a secret with escapes, or in several parts.
   #withoutLiterals({ source, node }: Site): string {
     let [from, text] = [source.span(node)[0], ""];
-    const literals = this.#secrets.size === 0 ? [] : [...walk(node as ASTNodeUnion)]
-      .filter((part) => part.nodeType === "Constant" && this.#secrets.has(part.value))
+    const literals = this.#secrets.values.size === 0 ? [] : [...walk(node as ASTNodeUnion)]
+      .filter((part) => part.nodeType === "Constant" && this.#secrets.values.has(part.value))
       .map((part) => source.span(part as Located)).sort(([a], [b]) => a - b);
     for (const [start, end] of literals) {
       if (start < from) continue;
@@ -136,23 +133,10 @@ export class Reader {
     return text + source.slice(from, source.span(node)[1]);
   }
 
-  #scrub(whole: string, applies: (secret: string) => boolean): string {
-    this.spend((1 + whole.length / 16) * (1 + this.#secrets.size / 16));
+  #scrub(text: string, sparesWords = false): string {
+    this.spend((1 + text.length / 16) * (1 + this.#secrets.values.size / 16));
     // A lone surrogate has no canonical form, so it could not be hashed.
-    let text = whole.toWellFormed();
-    const found = [...this.#secrets].filter((secret) => text.includes(secret) && applies(secret));
-    for (const secret of found.sort((a, b) => b.length - a.length)) {
-      // A short one is only masked as a word of its own.
-      text = text.replaceAll(
-        secret,
-        (_, at: number, all: string) =>
-          secret.length < 8 && /[\w<]/.test(all[at - 1] ?? "") ||
-            secret.length < 8 && /\w/.test(all[at + secret.length] ?? "")
-            ? secret
-            : MASK,
-      );
-    }
-    return text;
+    return this.#secrets.scrub(text, sparesWords).toWellFormed();
   }
 
   #reportWithin(site: Site): void {

@@ -46,7 +46,9 @@ export function draftTask(reader: Reader, task: Task, keys: ReadonlyMap<Task, st
     return value === undefined ? [] : [[name, value] as const];
   });
   const opaque = opaqueOf(reader, task, operator, func);
-  const labels = [...task.labels].map(([before, label]) => [keys.get(before), reader.mask(label)]);
+  const labels = [...task.labels].filter(([before]) => keys.has(before)).map((
+    [before, label],
+  ) => [keys.get(before), reader.mask(label)]);
   const node: SourceNode = {
     node_type: "SourceNode",
     source_id: key,
@@ -55,11 +57,8 @@ export function draftTask(reader: Reader, task: Task, keys: ReadonlyMap<Task, st
     source: "airflow",
     name: key,
     native_type: task.subclass?.name ?? task.operator,
-    dependencies: [...task.upstream].map((before) => ({
-      upstream: keys.get(before) ?? "",
-      conditions: [],
-      resolved: true,
-    })),
+    dependencies: [...task.upstream].flatMap((before) => keys.get(before) ?? [])
+      .map((upstream) => ({ upstream, conditions: [], resolved: true })),
     run_condition: rule === undefined || rule === null ? undefined : show(reader.text(rule)),
     policy: policyOf(reader, new Dict(own), task.place.site),
     data_reads: assetsIn(reader, task.setting("inlets")),

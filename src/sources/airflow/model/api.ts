@@ -1,5 +1,10 @@
 // Airflow's classes and functions, by the last part of their names: most have had several homes.
 
+import { UNKNOWN_TEXT } from "../python/text.ts";
+import { importModule } from "../python/modules.ts";
+import { imported } from "../python/foreign.ts";
+import { call } from "../python/calls.ts";
+import { getAttribute } from "../python/access.ts";
 import { itemsOf } from "../python/collections.ts";
 import { transparent } from "../python/library/standard.ts";
 import type { Machine } from "../python/machine.ts";
@@ -8,9 +13,11 @@ import {
   argument,
   Builtin,
   Class,
+  derive,
   Dict,
   lastName,
   Native,
+  Unknown,
   unwrap,
   type Value,
 } from "../python/values.ts";
@@ -24,6 +31,9 @@ import { dagFactory, decorator, GroupFactory, merged, TaskFactory } from "./task
 import { Output } from "./xcom.ts";
 
 type Entry = (bag: Bag, m: Machine, args: Args) => Value | undefined;
+
+/** Where DAG files are deployed. */
+export const DAGS_FOLDER: Value = new Unknown("the DAGs folder", { text: [UNKNOWN_TEXT, "/dags"] });
 
 const label: Entry = (bag, _, args) => new Label(bag, argument(args, 0, "label") ?? null);
 const alias: Entry = (_, m, args) => new Asset("alias", idOf(m, argument(args, 0, "name")));
@@ -70,6 +80,18 @@ const API = new Map(Object.entries<Entry>({
   provide_session: (_, m, args) => transparent(m, args),
   "task.run_if": unchanged,
   "task.skip_if": unchanged,
+  // The whole file is loaded, as it is when Airflow looks for DAGs.
+  get_parsing_context: (_, m) =>
+    call(m, imported(m, "types.SimpleNamespace"), {
+      positional: [],
+      keywords: new Dict([["dag_id", null], ["task_id", null]]),
+    }),
+  import_string(_, m, { positional: [path = null] }) {
+    if (typeof path !== "string" || !path.includes(".")) return derive([path], { foreign: true });
+    return getAttribute(m, importModule(m, path.slice(0, path.lastIndexOf("."))), lastName(path));
+  },
+  "conf.get": (_, __, { positional: [, key] }) =>
+    typeof key === "string" && key.toLowerCase() === "dags_folder" ? DAGS_FOLDER : undefined,
   "DagContext.get_current_dag": (bag) => bag.dag ?? null,
   "DagContext.get_current": (bag) => bag.dag ?? null,
   dag(bag, m, args) {

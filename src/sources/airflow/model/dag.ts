@@ -14,6 +14,7 @@ import {
   List,
   many,
   Native,
+  REST,
   tick,
   Unknown,
   unwrap,
@@ -99,6 +100,7 @@ export class Dag extends Native {
   /** Why the code now running may not run, given that this DAG is made. */
   doubtNow(m: Machine): Doubt | undefined {
     this.extended ||= m.loading.length === 1;
+    m.spend((m.journal.region?.depth ?? 0) / 16);
     return doubtSince(m.journal.region, this.born);
   }
 
@@ -133,6 +135,7 @@ export class Dag extends Native {
 
   /** The id that a decorated task or group gets when it is called again: `load__1`. */
   unusedId(
+    m: Machine,
     id: Template,
     fullId: Template,
     countedUnder: Template,
@@ -140,7 +143,12 @@ export class Dag extends Native {
     const [own, full, counted] = [id, fullId, countedUnder].map(literalText);
     if (own === undefined || full === undefined || !this.members.has(full)) return { id };
     const base = (text = ""): string => text.replace(/__\d{1,9}$/, "");
-    const doubt = this.suffixes.get(base(full))?.doubt;
+    const first = this.members.get(full);
+    if (first && !first.doubt && this.born < m.journal.shuffledSince) {
+      first.doubt = m.doubt("a loop in no fixed order decides which call gets which suffix");
+      this.loosen(first.doubt);
+    }
+    const doubt = first?.doubt ?? this.suffixes.get(base(full))?.doubt;
     const next = (this.suffixes.get(base(counted))?.highest ?? 0) + 1;
     return doubt ? { id: [base(own), UNKNOWN_TEXT], doubt } : { id: [`${base(own)}__${next}`] };
   }
@@ -180,7 +188,7 @@ export class Dag extends Native {
       case "task_ids":
         return list((task) => fromText(task.id));
       case "task_dict":
-        return this.#taskDict(m);
+        return this.byId(m, this.tasks);
       case "roots":
       case "leaves": {
         const side = name === "roots" ? "upstream" : "downstream";
@@ -227,21 +235,18 @@ export class Dag extends Native {
     return new List(this.gaps.size > 0 ? [...known, many([], this.#anyDoubt)] : known);
   }
 
-  get #anyDoubt(): Doubt | undefined {
-    return this.gaps.values().next().value?.doubt;
+  /** Some of its tasks and groups by id, with unknown others if the DAG has gaps. */
+  byId(m: Machine, members: readonly (Task | Group)[]): Dict {
+    m.spend(members.length);
+    const dict = new Dict(
+      members.filter(({ doubt }) => !doubt).map((member) => [String(member.id[0]), member]),
+    );
+    if (this.gaps.size > 0) dict.cells.set(REST, many([], this.#anyDoubt));
+    return dict;
   }
 
-  #taskDict(m: Machine): Dict {
-    const pairs = this.listOf(m, this.tasks, (task) => new List([fromText(task.id), task]));
-    const dict = new Dict();
-    update(
-      m,
-      dict,
-      new List(
-        pairs.items.toSorted((a, b) => Number(a instanceof List) - Number(b instanceof List)),
-      ),
-    );
-    return dict;
+  get #anyDoubt(): Doubt | undefined {
+    return this.gaps.values().next().value?.doubt;
   }
 
   #find(m: Machine, id: Value | undefined): Value {

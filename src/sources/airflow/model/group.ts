@@ -1,3 +1,4 @@
+import { getItem } from "../python/access.ts";
 import { literalText, type Template, template } from "../../../asset/template.ts";
 import type { Doubt } from "../python/doubt.ts";
 import type { Machine } from "../python/machine.ts";
@@ -136,10 +137,13 @@ export class Group extends Linkable {
         return new Builtin((m, args) =>
           fromText(this.childId(m, idOf(m, argument(args, 0, "label"))))
         );
-      case "__enter__":
-        return new Builtin(() => this.enter());
-      case "__exit__":
-        return new Builtin(() => (this.exit(), null));
+      case "children":
+        return this.dag.byId(m, this.children);
+      case "get_child_by_label":
+        return new Builtin((m, args) => {
+          const id = this.childId(m, idOf(m, argument(args, 0, "label")));
+          return getItem(m, this.dag.byId(m, this.children), fromText(id));
+        });
     }
     return super.attribute(m, name) ?? this.args.get(name);
   }
@@ -161,7 +165,7 @@ export function createGroup(bag: Bag, m: Machine, args: Args): Group | undefined
   const asked = idOf(m, given);
   // Airflow counts a group's suffixes by its own id, not by its full one.
   const { id, doubt } = keywords.get("add_suffix_on_collision")
-    ? dag.unusedId(asked, parent.childId(m, asked), asked)
+    ? dag.unusedId(m, asked, parent.childId(m, asked), asked)
     : { id: asked, doubt: undefined };
   const group = new Group(dag, m, parent.childId(m, id), parent, keywords.copy());
   group.doubt = parent.doubt ?? dag.doubtNow(m) ?? doubt;

@@ -21,7 +21,7 @@ import {
   type Value,
   valuesOf,
 } from "../python/values.ts";
-import { callAirflow, PartialOperator } from "./api.ts";
+import { callAirflow, DAGS_FOLDER, PartialOperator } from "./api.ts";
 import { Bag } from "./bag.ts";
 import { birthplace, createDag, Dag, dagOf, mergeDefaults } from "./dag.ts";
 import { createGroup, Group, groupOf } from "./group.ts";
@@ -62,6 +62,7 @@ export class Airflow implements Host {
   constructor(readonly named: (name: string, value: Value, site: Site) => void) {}
 
   constant(path: string): Value | undefined {
+    if (path === "airflow.settings.DAGS_FOLDER") return DAGS_FOLDER;
     return AIRFLOW.test(path)
       ? /\.TriggerRule\.([A-Z_]+)$/.exec(path)?.[1].toLowerCase()
       : undefined;
@@ -181,10 +182,10 @@ export class Airflow implements Host {
     const { bag } = this;
     const objects = [...reached];
     const dags = objects.filter((object) => object instanceof Dag);
-    // What is given `globals()` is given every DAG so far, but it is there to add more.
+
     const hasGlobals = objects.some((object) => object instanceof Dict && object.isScope);
     loosenAll(reached, doubt);
-    for (const dag of dags) dag.registered ||= callee !== undefined;
+    for (const dag of dags) dag.registered = true;
     if (callee === undefined) return;
     const group = bag.groupIn(bag.dag);
     if (group) group.hide(doubt);

@@ -69,7 +69,8 @@ function link(
   m.spend(1 + others.length);
   if (self instanceof Label) return linkLabel(m, bag, self, others, side, terms);
   if (self instanceof Unknown) {
-    const doubt = self.hints.doubt ?? m.doubt("a link to something that is not known", self);
+    const doubt = self.hints.doubt ?? bag.dag?.doubtNow(m) ??
+      m.doubt("a link to something that is not known", self);
     bag.dag?.addGap(doubt);
     loosenAll(reach(m, [self]), doubt, [side]);
     for (const other of others) if (other instanceof Label) other.sides[opposite(side)].push(self);
@@ -85,7 +86,7 @@ function link(
   if (self instanceof Group) {
     for (const other of side === "upstream" ? others : []) {
       if (other instanceof Task || other instanceof Output) {
-        for (const { task } of endsOf(m, other, side)) self.upstream.add(task);
+        for (const { task } of endsOf(m, other, side)) precede(m, task, self, terms);
       }
     }
     if (self.hidden) link(m, bag, derive([], { doubt: self.hidden }), others, side, terms);
@@ -104,7 +105,7 @@ function linkTask(m: Machine, bag: Bag, task: Task, other: Node, side: Side, ter
     return link(m, bag, other, [self], opposite(side), terms);
   }
   if (other instanceof Group) {
-    if (side === "downstream") other.upstream.add(task);
+    if (side === "downstream") precede(m, task, other, terms);
     if (other.hidden) task.loosen(other.hidden, [side]);
   }
   for (const end of endsOf(m, other, opposite(side))) {
@@ -122,9 +123,14 @@ function endsOf(m: Machine, node: Task | Output | Group, side: Side): End[] {
 function exitsOf(m: Machine, group: Group): End[] {
   const leaves = group.ends(m, "downstream");
   if (leaves.length > 0 || group.hidden) return leaves;
-  const [doubt] = [...group.dag.gaps.values()].map(({ doubt }) => doubt);
-  if (group.upstream.size > 0) return [...group.upstream].map((task) => ({ task, doubt }));
+  if (group.upstream.size > 0) return [...group.upstream].map((task) => ({ task }));
   return group.parent ? exitsOf(m, group.parent) : [];
+}
+
+function precede(m: Machine, task: Task, group: Group, terms: Terms): void {
+  const doubt = terms.doubt ?? task.doubt ?? group.dag.doubtNow(m);
+  if (!doubt) group.upstream.add(task);
+  else if (group.tasks().length === 0) group.hide(doubt);
 }
 
 function linkLabel(

@@ -188,7 +188,7 @@ export function createTask(bag: Bag, m: Machine, recipe: Recipe): Task {
   const inGroup = (id: Template): Template => group?.childId(m, id) ?? id;
   const asked = idOf(m, given);
   const { id, doubt } = suffixed && dag
-    ? dag.unusedId(asked, inGroup(asked), inGroup(asked))
+    ? dag.unusedId(m, asked, inGroup(asked), inGroup(asked))
     : { id: asked, doubt: undefined };
   const defaults = mergeDefaults(m, group?.defaults, args.get("default_args"));
   const task = new Task(bag, m, operator, inGroup(id), args, defaults, group);
@@ -208,6 +208,7 @@ export function createTask(bag: Bag, m: Machine, recipe: Recipe): Task {
     ...defaults.cells.keys(),
     ...dag?.defaults.cells.keys() ?? [],
   ]);
+  m.spend(names.size);
   takeInputs(
     m,
     task,

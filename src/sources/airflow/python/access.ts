@@ -9,6 +9,7 @@ import { stringMethod } from "./library/string_methods.ts";
 import type { Machine } from "./machine.ts";
 import { textOf } from "./text.ts";
 import {
+  Builtin,
   Class,
   derive,
   Dict,
@@ -39,11 +40,23 @@ export function attribute(m: Machine, owner: Value, name: string): Value | undef
 }
 
 function ownAttribute(m: Machine, owner: Value, name: string): Value | undefined {
-  if (owner instanceof Native) return owner.attribute?.(m, name);
-  if (owner instanceof Func) return owner.attributes.get(name);
+  if (owner instanceof Native) return nativeAttribute(m, owner, name);
+  if (owner instanceof Func) {
+    const isAccessor = owner.binding === "property" && /^(setter|deleter)$/.test(name);
+    return isAccessor ? new Builtin(() => owner) : owner.attributes.get(name);
+  }
   if (owner instanceof List || owner instanceof Dict) return collectionMethod(owner, name);
   const text = textOf(owner);
   return text && stringMethod(owner, text, name);
+}
+
+/** An attribute of a modelled object. */
+export function nativeAttribute(m: Machine, owner: Native, name: string): Value | undefined {
+  if (name === "__enter__" && owner.enter) return new Builtin((m) => owner.enter?.(m), [owner]);
+  if (name === "__exit__" && owner.enter) {
+    return new Builtin((m) => owner.exit?.(m) ?? null, [owner]);
+  }
+  return owner.attribute?.(m, name);
 }
 
 /** An attribute that is not known, which remembers its name in case it is called. */
@@ -71,7 +84,9 @@ export function setAttribute(m: Machine, owner: Value, name: string, value: Valu
   if (inner instanceof Native) inner.setAttribute?.(m, name, value);
   if (owner instanceof Instance || owner instanceof Class || owner instanceof Func) {
     m.journal.write(owner.attributes, name, value);
-  } else if (owner instanceof Unknown) forget(m, "an assignment to an unknown object", [owner]);
+  } else if (owner instanceof Unknown) {
+    forget(m, m.doubt("an assignment to an object that is not known", owner), [owner], value);
+  }
 }
 
 /** `owner[key]`. */
@@ -172,5 +187,5 @@ export function setItem(m: Machine, owner: Value, key: Value, value: Value | und
   }
   const special = owner instanceof Instance && method(m, owner, "__setitem__");
   if (special && value !== undefined) call(m, special, positional(key, value));
-  else forget(m, "an assignment to an unknown item", [owner], value);
+  else forget(m, m.doubt("an assignment to an item that is not known"), [owner], value);
 }

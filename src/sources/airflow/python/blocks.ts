@@ -1,7 +1,9 @@
 // `with` and `try`.
 
+import { GeneratorContext } from "./library/contexts.ts";
+import { REACH, type Trial } from "./doubt.ts";
 import type { ExceptHandler } from "py-ast";
-import { call } from "./calls.ts";
+import { bindParameters, call, runFunction } from "./calls.ts";
 import { method } from "./classes.ts";
 import { commonJump } from "./control.ts";
 import { evaluate } from "./expressions.ts";
@@ -22,12 +24,8 @@ import {
   type Value,
 } from "./values.ts";
 
-/** Runs code inside a context manager, given what the manager gives. */
-export function within<Result>(
-  m: Machine,
-  manager: Value,
-  run: (entered: Value) => Result,
-): Result {
+/** Enters a context manager. Gives what it gives, and the way out of it. */
+export function open(m: Machine, manager: Value): { entered: Value; exit(): void } {
   const { site } = m;
   const [enter, exit] = ["__enter__", "__exit__"].map((name) =>
     manager instanceof Instance ? method(m, manager, name) : undefined
@@ -35,14 +33,47 @@ export function within<Result>(
   const inner = manager instanceof Unknown ? m.host.context(m, manager) : unwrap(manager);
   const native = inner instanceof Native ? inner : undefined;
   const entered = enter ? call(m, enter, positional()) : native?.enter?.(m) ?? derive([manager]);
-  return ensure(
-    () => run(entered === inner && manager instanceof Instance ? manager : entered),
-    () => {
+  return {
+    entered: entered === inner && manager instanceof Instance ? manager : entered,
+    exit() {
       m.site = site;
       if (exit) call(m, exit, positional(null, null, null));
       else native?.exit?.(m);
     },
+  };
+}
+
+/** Runs code inside a context manager, given what the manager gives. */
+export function within<Result>(
+  m: Machine,
+  manager: Value,
+  run: (entered: Value) => Result,
+): Result {
+  const { entered, exit } = open(m, manager);
+  return ensure(() => run(entered), exit);
+}
+
+function withinGenerator(
+  m: Machine,
+  { func, args }: GeneratorContext,
+  run: (entered: Value) => Jump,
+): Jump {
+  const { journal } = m;
+  const jumps: Jump[] = [];
+  let pending: Trial<never>["jump"];
+  const yields = (items: List): void => {
+    const base = journal.region;
+    jumps.push(run(items.items[0] ?? null));
+    // A jump in the block belongs to the code around it, and not to the generator.
+    pending = journal.settle(base, REACH.return) ?? pending;
+  };
+  runFunction(
+    m,
+    { func, self: args.positional[0], returns: [], yields },
+    bindParameters(m, func, args),
   );
+  if (pending) journal.open(pending.doubt, pending.reach);
+  return jumps[0];
 }
 
 // Python's `finally`, which does not run once the steps are spent.
@@ -70,10 +101,13 @@ export function withStatement(m: Machine, scope: Scope, node: Stmt<"With">, inde
     const types = new List(made.args.positional);
     return guarded(m, rest, () => undefined, [{ types, recovers: true, run: () => undefined }]);
   }
-  return within(m, manager, (entered) => {
+  const run = (entered: Value): Jump => {
     if (optional_vars) assign(m, scope, optional_vars, entered);
     return rest();
-  });
+  };
+  return manager instanceof GeneratorContext
+    ? withinGenerator(m, manager, run)
+    : within(m, manager, run);
 }
 
 interface Handler {
@@ -109,7 +143,7 @@ export function tryStatement(m: Machine, scope: Scope, node: Stmt<"Try" | "TrySt
 
 // The body is in doubt from its first step that may fail, and each handler is then an alternative.
 function guarded(m: Machine, body: () => Jump, orElse: () => Jump, handlers: Handler[]): Jump {
-  const { journal, site } = m;
+  const { journal } = m;
   const recovering = handlers.filter(({ recovers }) => recovers);
   const outer = journal.guard;
   const trial = journal.attempt(undefined, (region) => {
@@ -125,7 +159,6 @@ function guarded(m: Machine, body: () => Jump, orElse: () => Jump, handlers: Han
       return handler.run();
     } finally {
       journal.guard = outer;
-      if (region.doubt) region.doubt.site = site;
     }
     return jump ?? orElse();
   });

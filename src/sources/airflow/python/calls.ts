@@ -1,7 +1,7 @@
 import type { Arguments } from "py-ast";
 import { instantiate, method } from "./classes.ts";
 import { REACH } from "./doubt.ts";
-import { evaluate } from "./expressions.ts";
+import { evaluate, extend } from "./expressions.ts";
 import { callUnknown } from "./foreign.ts";
 import { Exhausted, type Machine } from "./machine.ts";
 import { type Frame, outline, Scope } from "./scope.ts";
@@ -121,9 +121,13 @@ function callFunction(m: Machine, func: Func, args: Args): Value {
     return runFunction(m, { func, self, returns: [] }, variables);
   }
   return new Lazy(() => {
-    const yields = new List();
-    runFunction(m, { func, self, returns: [], yields }, variables);
-    return yields;
+    const all = new List();
+    runFunction(
+      m,
+      { func, self, returns: [], yields: (items) => extend(m, all, items) },
+      variables,
+    );
+    return all;
   });
 }
 

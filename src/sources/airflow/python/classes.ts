@@ -1,4 +1,4 @@
-import { Member, unknownAttribute } from "./access.ts";
+import { Member, nativeAttribute, unknownAttribute } from "./access.ts";
 import { bind, call } from "./calls.ts";
 import { evaluate } from "./expressions.ts";
 import { callUnknown, imported } from "./foreign.ts";
@@ -24,14 +24,16 @@ import {
 } from "./values.ts";
 
 // Bases that add nothing that is looked at here.
-const EMPTY_BASE = /^(builtins\.(object|str|int)|abc\.ABC|typing\.\w+|enum\.\w+)$|\.LoggingMixin$/;
+const EMPTY_BASE =
+  /^(builtins\.(object|str|int)|abc\.ABC|typing\.\w+|pydantic\.BaseModel|enum\.\w+)$|\.LoggingMixin$/;
 
 /** The class that a `class` statement makes. */
-export function defineClass(m: Machine, scope: Scope, node: Stmt<"ClassDef">): Class {
+export function defineClass(m: Machine, scope: Scope, node: Stmt<"ClassDef">): Value {
   const bases = node.bases.map((base) => evaluate(m, scope, base));
   const body = new Scope(scope.source, scope);
   const type = body.type = new Class(node.name, body.variables);
   const paths = bases.map((base) => (base instanceof Unknown && base.hints.path) || "");
+  if (paths.some((path) => lastName(path) === "TypedDict")) return imported(m, "builtins.dict");
   const ancestors = bases.flatMap((base, index): Class["lineage"] => {
     if (base instanceof Class) return base.lineage;
     return EMPTY_BASE.test(paths[index]) ? [] : [base instanceof Unknown ? base : derive([base])];
@@ -39,6 +41,7 @@ export function defineClass(m: Machine, scope: Scope, node: Stmt<"ClassDef">): C
   m.spend(ancestors.length);
   // An ancestor that several bases share comes after all of them.
   type.lineage = [type, ...[...new Set(ancestors.toReversed())].reverse()];
+  body.variables.cells.set("__module__", scope.module.variables.get("__name__") ?? null);
   execute(m, body, node.body);
   const parents = bases.filter((base) => base instanceof Class);
   const annotated = node.body.flatMap((line) =>
@@ -49,6 +52,12 @@ export function defineClass(m: Machine, scope: Scope, node: Stmt<"ClassDef">): C
   );
   type.fields = [...new Set([...parents.flatMap(({ fields }) => fields), ...annotated])];
   type.record = paths.includes("typing.NamedTuple") ? "tuple" : parents[0]?.record;
+  if (paths.includes("pydantic.BaseModel")) type.record = "dataclass";
+  // A validator may change any field.
+  const validator = [...body.variables.cells.values()].find((value) =>
+    value instanceof Unknown && /validator/.test(value.origin)
+  );
+  if (validator !== undefined) body.variables.cells.set("__new__", validator);
   if (paths.some((path) => path.startsWith("enum.")) || parents.some(({ members }) => members)) {
     const isPlain = paths.some((path) => /^(builtins\.|enum\.(Str|Int)Enum)/.test(path));
     makeEnum(type, isPlain, paths.includes("enum.StrEnum"));
@@ -60,17 +69,20 @@ export function defineClass(m: Machine, scope: Scope, node: Stmt<"ClassDef">): C
 const PLAIN = "\0plain";
 
 function makeEnum(type: Class, isPlain: boolean, printsValue: boolean): void {
-  type.members = [];
+  const byValue = new Map<Value, Instance>();
   for (const [name, value] of type.attributes.cells) {
     if (name.startsWith("_") || value instanceof Func) continue;
-    const member = new Instance(type);
+    // A second name for a value is an alias, and no member of its own.
+    const member = byValue.get(value) ?? new Instance(type);
+    type.attributes.cells.set(name, member);
+    if (byValue.has(value)) continue;
+    byValue.set(value, member);
     const { cells } = member.attributes;
     cells.set("name", name).set("value", value);
     if (isPlain) cells.set(PLAIN, value);
     if (printsValue) cells.set("__str__", new Builtin(() => value));
-    type.attributes.cells.set(name, member);
-    type.members.push(member);
   }
+  type.members = [...byValue.values()];
 }
 
 /** The value that a member of a `str` or `int` enum equals; any other value as it is. */
@@ -127,7 +139,7 @@ function fromAncestors(
   if (value !== undefined) return bound(m, value, self);
   const native = self instanceof Instance ? self.native : undefined;
   if (native && name !== "__init__") {
-    const found = native.attribute?.(m, name);
+    const found = nativeAttribute(m, native, name);
     return found === undefined ? unknownAttribute(self, name) : found;
   }
   const base = lineage.find((type) => type instanceof Unknown);
@@ -227,9 +239,9 @@ function fillRecord(m: Machine, self: Instance, args: Args): void {
 
 function fieldDefault(m: Machine, declared: Value = derive([])): Value {
   const made = declared instanceof Unknown ? declared.hints.made : undefined;
-  if (made?.name !== "field") return declared;
+  if (made?.name.toLowerCase() !== "field") return declared;
   const factory = made.args.keywords.get("default_factory");
   if (factory) return call(m, factory, positional());
-  const value = made.args.keywords.get("default");
+  const value = argument(made.args, 0, "default");
   return value === undefined ? declared : value;
 }

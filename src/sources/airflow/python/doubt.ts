@@ -3,7 +3,7 @@
 
 import { type Machine, Raised } from "./machine.ts";
 import type { Site } from "./source.ts";
-import { derive, Dict, isMany, List, many, tick, Unknown, type Value } from "./values.ts";
+import { derive, type Dict, isMany, type List, many, tick, Unknown, type Value } from "./values.ts";
 
 /** Why it is not known whether some code runs, or what it does. */
 export interface Doubt {
@@ -96,7 +96,7 @@ export class Journal {
   /** Notes that the current step may fail when it is run. */
   risk(cause?: Unknown): void {
     if (!this.guard) return;
-    this.guard.doubt ??= this.m.doubt("code after a step that may fail, in a try block", cause);
+    this.guard.doubt ??= this.m.doubt("a step that may fail, in a try block", cause);
   }
 
   /** Begins a region. One with a `reach` lasts until {@link settle} ends it. */

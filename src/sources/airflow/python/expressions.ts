@@ -102,7 +102,7 @@ export function evaluate(m: Machine, scope: Scope, node: ExprNode): Value {
     case "YieldFrom": {
       const given = node.value ? value(node.value) : null;
       const items = node.nodeType === "Yield" ? new List([given]) : itemsOf(m, given);
-      if (scope.frame?.yields) extend(m, scope.frame.yields, items);
+      scope.frame?.yields?.(items);
       return null;
     }
     default:
@@ -213,12 +213,15 @@ function callExpression(m: Machine, scope: Scope, node: Expr<"Call">): Value {
     keywords: keywords(m, scope, node.keywords),
   };
   const path = callee instanceof Unknown ? callee.hints.path : undefined;
-  // These three see the scope that calls them.
+  // These see the scope that calls them.
   if (path === "builtins.super") return superOf(scope, args);
   if (path === "builtins.globals") return scope.module.variables;
-  if (path === "builtins.locals") return scope.variables;
+  if (path === "builtins.locals" || (path === "builtins.vars" && node.args.length === 0)) {
+    return scope.variables;
+  }
   const outer = m.site;
   m.site = { source: scope.source, node };
+  for (const value of given.items) m.host.named("", value, m.site);
   const name = node.func.nodeType === "Attribute" ? node.func.attr : lastName(path ?? "");
   const [key, fallback = args.keywords.get("default_var") ?? args.keywords.get("default")] =
     given.items;

@@ -1,6 +1,7 @@
 // Calls into code that the export does not hold, and what they may do to the values they are given.
 
-import { Member } from "./access.ts";
+import { LoadedModules } from "./modules.ts";
+import { getAttribute, Member } from "./access.ts";
 import { call } from "./calls.ts";
 import { initialiseBase } from "./classes.ts";
 import type { Doubt } from "./doubt.ts";
@@ -29,6 +30,7 @@ import {
 export function imported(m: Machine, path: string): Value {
   const foreign = !isDataLibrary(path) && !m.host.isPlain(path);
   m.spendText(path.length);
+  if (path === "sys.modules") return new LoadedModules();
   return CONSTANTS.get(path) ?? m.host.constant(path) ??
     new Unknown(path.replace(/^builtins\./, ""), { path, foreign });
 }
@@ -54,8 +56,7 @@ function partsOf(object: Obj): Iterable<Value | undefined> {
 }
 
 /** Makes unknown the contents of whatever some values may be, after a change that is not known. */
-export function forget(m: Machine, reason: string, values: readonly Value[], added?: Value): void {
-  const doubt = m.doubt(reason);
+export function forget(m: Machine, doubt: Doubt, values: readonly Value[], added?: Value): void {
   const candidates = new Set(values);
   for (const value of candidates) {
     if (!(value instanceof Unknown)) {
@@ -63,6 +64,8 @@ export function forget(m: Machine, reason: string, values: readonly Value[], add
     } else for (const held of value.hints.holds ?? []) candidates.add(held);
     m.spend(1);
   }
+  // What is put in an unknown object may be taken out again anywhere.
+  if (values.some((value) => value instanceof Unknown)) m.host.escape(m, doubt, reach(m, [added]));
 }
 
 function blur(m: Machine, value: Value, doubt: Doubt, added?: Value): void {
@@ -87,71 +90,101 @@ const READS = new Set(
 const UNSAFE =
   /^(random\.shuffle|heapq\.|bisect\.insort|builtins\.(exec|eval|setattr|delattr|__import__)$|importlib\.|runpy\.|operator\.|pickle\.)/;
 
+// The libraries that call the functions they are given.
+const HIGHER_ORDER = /^(itertools|functools|concurrent|multiprocessing|threading|asyncio)\./;
+
 /** The result of calling a value that is not known. */
 export function callUnknown(m: Machine, callee: Unknown, args: Args): Value {
   const { path, receiver } = callee.hints;
-  if (path?.endsWith(".__init__")) {
-    const [self, ...rest] = receiver === undefined
-      ? args.positional
-      : [receiver, ...args.positional];
-    if (self instanceof Instance) {
-      initialiseBase(m, path.slice(0, -9), self, { ...args, positional: rest });
-    }
-    return null;
-  }
-  const model = path === undefined ? undefined : MODELS.get(path);
-  const modelled = model ? model(m, args) : path && m.host.call(m, path, args, receiver);
-  if (modelled !== undefined) return modelled;
+  const known = path === undefined ? undefined : callImported(m, path, args, receiver);
+  if (known !== undefined) return known;
 
   const name = path ? lastName(path) : callee instanceof Member ? callee.name : "";
   const given = valuesOf(args);
-  const made = path === undefined ? undefined : { name, args };
   const origin = path === undefined ? callee.origin : `${callee.origin}()`;
-  const result = derive([callee, ...given], { made });
+  const { hints } = derive([callee, ...given], { made: path ? { name, args } : undefined });
+  // What a data library gives back, such as a decorator with its options, is as harmless as it is.
+  const isLibrary = path
+    ? receiver === undefined
+    : callee.hints.made !== undefined && !callee.hints.holds?.length;
+  const isForeign = callee.hints.foreign || UNSAFE.test(path ?? "") ||
+    (!path && !isLibrary && mayBeAnything(m, callee, name, args));
   m.journal.risk(new Unknown(origin));
-  if (READS.has(name)) return new Unknown(origin, result.hints);
+  const isHarmless = isForeign
+    ? READS.has(name) && ![...reach(m, given)].some((object) => object instanceof Native)
+    : READS.has(name) || (isLibrary && !HIGHER_ORDER.test(origin));
+  if (isHarmless) {
+    return new Unknown(origin, { ...hints, foreign: READS.has(name) && hints.foreign });
+  }
 
-  const label = path === undefined ? name && `.${name}()` : origin;
-  const isForeign = callee.hints.foreign || UNSAFE.test(path ?? "");
-  const doubt = path === undefined
-    ? m.doubt(`a call of ${label || "a function"} that cannot be followed`, callee)
-    : m.doubt(`a call of ${label}, whose code is not in the export`);
-  const own = reach(m, [callee]);
+  const doubt = callee.hints.doubt ??
+    (path === undefined
+      ? m.doubt(`a call of ${name ? `.${name}()` : "a function"} that cannot be followed`, callee)
+      : m.doubt(`a call of ${origin}, whose code is not in the export`));
   const reached = reach(m, [callee, ...given]);
-  // A constructor is taken to keep its arguments as they are.
+  // A constructor is taken to leave its arguments as they are.
   if (isForeign && !/^[A-Z]/.test(name)) { for (const object of reached) blur(m, object, doubt); }
-  else if (path === undefined) forget(m, doubt.reason, [callee], derive(given));
-  const runsCode = isForeign || [...own].some((object) => object instanceof Func);
-  if (runsCode) m.host.escape(m, doubt, reached, isForeign ? path ?? name : undefined);
-  else if (path === undefined) m.host.escape(m, doubt, own.size > 1 ? reached : own);
-  const calledBack = isForeign || !m.host.isPlain(path ?? "") ? reached : own;
-  if (!/^([A-Z]|field$|print$)/.test(name) || isForeign) callBack(m, doubt, calledBack, result);
-  const foreign = runsCode || result.hints.foreign && path === undefined;
+  else if (!isLibrary) forget(m, doubt, [callee], derive(given));
+  if (isForeign || !isLibrary) {
+    m.host.escape(m, doubt, reached, isForeign ? path ?? name : undefined);
+  }
+  callBack(m, doubt, reached, origin);
   return new Unknown(origin, {
-    ...result.hints,
-    foreign,
-    doubt: runsCode ? doubt : result.hints.doubt,
+    ...hints,
+    foreign: isForeign,
+    doubt: isForeign ? doubt : hints.doubt,
   });
 }
 
-// Unknown code may call any function that it can reach, and drain any generator.
-function callBack(m: Machine, doubt: Doubt, reached: ReadonlySet<Obj>, from: Unknown): void {
-  const anything = (): Unknown => derive([from], { many: true, foreign: false, holds: [] });
-  const bound = new Set(
-    [...reached].flatMap((object) => object instanceof Builtin ? object.bound.slice(0, 1) : []),
-  );
-  for (const object of reached) {
-    const isRunning = m.calls.some(({ func }) =>
-      func === object || (object instanceof Builtin && func === object.bound[0])
+function callImported(m: Machine, path: string, args: Args, receiver?: Value): Value | undefined {
+  const unbound = /^builtins\.(?:str|list|dict|set)\.(?!__|fromkeys)(\w+)$/.exec(path);
+  const [self, ...rest] = receiver === undefined ? args.positional : [receiver, ...args.positional];
+  if (unbound && receiver === undefined && self !== undefined) {
+    return call(m, getAttribute(m, self, unbound[1]), { ...args, positional: rest });
+  }
+  if (!path.endsWith(".__init__")) {
+    const model = MODELS.get(path);
+    return model ? model(m, args) : m.host.call(m, path, args, receiver);
+  }
+  if (self instanceof Instance) {
+    initialiseBase(m, path.slice(0, -9), self, { ...args, positional: rest });
+  }
+  return null;
+}
+
+// A method of plain data is harmless. A function or a class that is one of several is not.
+function mayBeAnything(m: Machine, callee: Unknown, name: string, { keywords }: Args): boolean {
+  if (READS.has(name)) return false;
+  return !/^[a-z_]/.test(name) ||
+    ["task_id", "group_id", "dag_id"].some((key) => keywords.cells.has(key)) ||
+    [...reach(m, [callee])].some((object) =>
+      isCallable(object) || object instanceof Instance && !object.native
     );
-    if (isRunning || bound.has(object)) continue;
-    if (object instanceof Lazy && !object.rest) m.journal.perhaps(doubt, object.produce);
-    if (object instanceof Func || object instanceof Builtin) {
-      const args = { positional: [anything()], keywords: new Dict([[REST, anything()]]) };
-      m.journal.perhaps(doubt, () => {
-        const result = call(m, object, args);
-        if (result instanceof Lazy) result.produce();
-      });
+}
+
+function isCallable(object: Obj): boolean {
+  return object instanceof Func || (object instanceof Native && object.call !== undefined);
+}
+
+// Unknown code may call any function that it can reach, and drain any generator. Once shows what
+// that would do.
+function callBack(m: Machine, doubt: Doubt, reached: ReadonlySet<Obj>, origin: string): void {
+  const anything = new Unknown(origin, { many: true });
+  for (const object of reached) {
+    // A method or a partial is called through its wrapper, which gives its first arguments.
+    if (object instanceof Builtin && object.bound[0] instanceof Func) {
+      m.calledBack.add(object.bound[0]);
     }
+    if (m.calledBack.has(object)) continue;
+    m.calledBack.add(object);
+    if (object instanceof Lazy && !object.rest) m.journal.perhaps(doubt, object.produce);
+    if (!isCallable(object)) continue;
+    m.journal.perhaps(doubt, () => {
+      const result = call(m, object, {
+        positional: [anything],
+        keywords: new Dict([[REST, anything]]),
+      });
+      if (result instanceof Lazy) result.produce();
+    });
   }
 }

@@ -23,7 +23,7 @@ export interface Host {
   context(m: Machine, manager: Unknown): Native | undefined;
   /** Told that code which cannot be read runs, and of every object that it can reach. */
   escape(m: Machine, doubt: Doubt, reached: ReadonlySet<Obj>, callee?: string): void;
-  /** Told of each value that is given a name: a variable, keyword, key or attribute. */
+  /** Told of each value that is given a name, such as a variable or keyword, or is passed with none. */
   named(name: string, value: Value, site: Site): void;
 }
 
@@ -46,6 +46,8 @@ export class Machine {
   readonly searchPath: string[] = [];
   /** The calls in progress, outermost first. */
   readonly calls: { func: Func; from: Site; depth: number }[] = [];
+  /** What unknown code has been taken to call. */
+  readonly calledBack = new Set<Obj>();
   #steps = 0;
 
   /** `site` is always the statement or call being evaluated. */

@@ -18,7 +18,7 @@ export class Module extends Native {
   }
 
   override attribute(m: Machine, name: string): Value {
-    const value = this.scope?.variables.get(name);
+    const value = name === "__dict__" ? this.scope?.variables : this.scope?.variables.get(name);
     if (value !== undefined) return value;
     const path = `${this.name}.${name}`;
     const star = this.scope?.stars.at(-1);
@@ -31,11 +31,22 @@ export class Module extends Native {
   }
 }
 
+/** `sys.modules`, through which a file may set its own variables. */
+export class LoadedModules extends Native {
+  override item(m: Machine, name: Value): Value | undefined {
+    return [...m.modules.values()].find(({ scope }) => scope?.variables.get("__name__") === name);
+  }
+}
+
 /** A module whose code has not run yet. */
 export function createModule(m: Machine, name: string, source: Source): Module & { scope: Scope } {
   const stem = source.path.replace(/(^|\/)__init__\.py$|\.py$/, "") || ".";
   const scope = new Scope(source);
-  scope.variables.cells.set("__name__", name).set("__doc__", new Unknown("a docstring"))
+  const [first] = source.body;
+  const opening = first?.nodeType === "Expr" && first.value.nodeType === "Constant" &&
+    first.value.value;
+  const docstring = typeof opening === "string" ? opening : null;
+  scope.variables.cells.set("__name__", name).set("__doc__", docstring)
     .set("__file__", fromText(pathInExport(source.path)));
   const module = Object.assign(new Module(name, stem, scope), { scope });
   m.modules.set(stem, module);

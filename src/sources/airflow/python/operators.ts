@@ -75,6 +75,7 @@ export function equal(m: Machine, left: Value, right: Value): Answer {
   if (a === b) return true;
   if (isNumber(a) && isNumber(b)) return a == b;
   if (a instanceof Dict && b instanceof Dict) {
+    m.spend((a.cells.size + b.cells.size) / 8);
     if ([...a.cells.values(), ...b.cells.values()].some(isMany)) return undefined;
     if (a.cells.size !== b.cells.size) return false;
     return not(some([...a.cells].map(([cell, value]) => {
@@ -83,6 +84,7 @@ export function equal(m: Machine, left: Value, right: Value): Answer {
     })));
   }
   if (a instanceof List && b instanceof List) {
+    m.spend((a.items.length + b.items.length) / 64);
     const [these, those] = [a.exact, b.exact];
     if (!these || !those) return undefined;
     if (a.type !== b.type || these.length !== those.length) return false;
@@ -108,6 +110,7 @@ export function order(m: Machine, a: Value, b: Value): number | undefined {
     return order(m, parts(here[1]), parts(there[1]));
   }
   const [these, those] = [a, b].map((list) => list instanceof List ? list.exact : undefined);
+  for (const list of [a, b]) if (list instanceof List) m.spend(list.items.length / 64);
   if (!these || !those) return undefined;
   for (let index = 0; index < Math.min(these.length, those.length); index++) {
     const sign = order(m, these[index], those[index]);
@@ -214,7 +217,7 @@ export function operate(m: Machine, operator: string, left: Value, right: Value)
   // Frameworks overload the shifts to link things, and give back the right-hand side.
   const unknown = derive([a, b]);
   const doubt = unknown.hints.doubt ?? m.doubt("a link between values that are not known", unknown);
-  m.host.escape(m, doubt, reach(m, [a, b]));
+  m.host.escape(m, doubt, reach(m, [a, b]), "");
   return b;
 }
 

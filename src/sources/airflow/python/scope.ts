@@ -10,8 +10,8 @@ export interface Frame {
   self?: Value;
   /** The values that it may have returned. */
   returns: Value[];
-  /** What it has yielded, if it is a generator. */
-  yields?: List;
+  /** Takes what it yields, if it is a generator. */
+  yields?(items: List): void;
 }
 
 /** The variables of a module, a call, a class body or a comprehension. */

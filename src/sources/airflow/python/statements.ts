@@ -95,7 +95,7 @@ export function assign(m: Machine, scope: Scope, target: ExprNode, value: Value 
     case "Subscript": {
       const owner = evaluate(m, scope, target.value);
       if (target.slice.nodeType === "Slice") {
-        return forget(m, "an assignment to a slice", [owner], value);
+        return forget(m, m.doubt("an assignment to a slice"), [owner], value);
       }
       return setItem(m, owner, evaluate(m, scope, target.slice), value);
     }

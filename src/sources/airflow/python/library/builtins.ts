@@ -1,7 +1,7 @@
-import { attribute, setAttribute } from "../access.ts";
+import { attribute, setAttribute, setItem } from "../access.ts";
 import { call } from "../calls.ts";
 import { enumValue, foreignBase, method, typeNames } from "../classes.ts";
-import { forEach, itemsOf, setOf, update } from "../collections.ts";
+import { forEach, itemsOf, setKey, setOf, update } from "../collections.ts";
 import { branchDoubt } from "../expressions.ts";
 import { imported } from "../foreign.ts";
 import type { Machine } from "../machine.ts";
@@ -201,6 +201,11 @@ const MODELS: Record<string, Model> = {
     for (const part of [...positional.map(single), keywords]) update(m, dict, part);
     return dict;
   },
+  "dict.fromkeys": overItems((m, keys, args) => {
+    const dict = new Dict();
+    forEach(m, keys, (key) => setKey(m, dict, key, argument(args, 1) ?? null));
+    return dict;
+  }),
   sorted: overItems(sorted),
   reversed: overItems((_, list) => list.like(list.items.toReversed())),
   enumerate: overItems((m, list, args) => {
@@ -284,8 +289,8 @@ const MODELS: Record<string, Model> = {
     return value instanceof Unknown ? new Unknown(value.origin) : value !== undefined;
   }),
   setattr: unary((m, owner, { positional: [, name, value = null] }) => {
-    if (typeof name !== "string") return undefined;
-    setAttribute(m, owner, name, value);
+    if (typeof name === "string") setAttribute(m, owner, name, value);
+    else setItem(m, attribute(m, owner, "__dict__") ?? owner, name ?? null, value);
     return null;
   }),
 };

@@ -9,7 +9,7 @@ import {
   type Args,
   Builtin,
   derive,
-  Dict,
+  type Dict,
   isMany,
   List,
   many,

@@ -16,6 +16,7 @@ import {
   List,
   type Model,
   Native,
+  tuple,
   Unknown,
   type Value,
 } from "../values.ts";
@@ -126,7 +127,10 @@ function parseData(format: keyof typeof FORMATS, text: string): unknown {
 const load = (format: keyof typeof FORMATS): Model =>
   unary((m, given) => {
     const text = given instanceof OpenFile ? given.content : given;
-    if (typeof text !== "string") return undefined;
+    if (typeof text !== "string") {
+      m.journal.risk();
+      return derive([text]);
+    }
     m.spend(text.length / 4);
     const data = m.folder.once(format, text, () => parseData(format, text));
     if (data !== undefined) return toValue(m, data);
@@ -149,6 +153,27 @@ const glob: Model = (m, args) => {
   );
 };
 
+function walk(m: Machine, top: Template): Value | undefined {
+  const place = locate(m.folder, top);
+  if (place === undefined) return undefined;
+  const unordered = (items: Value[]): List => Object.assign(new List(items), { shuffled: true });
+  const pending = [""];
+  const rows: Value[] = [];
+  for (const below of pending) {
+    const names = [...m.folder.entries(posix.join(place, `.${below}`))].filter((name) =>
+      name !== ""
+    );
+    m.spend(names.length);
+    const { files = [], folders = [] } = Object.groupBy(
+      names,
+      (name) => m.folder.has(posix.join(place, `.${below}`, name)) ? "files" : "folders",
+    );
+    for (const name of folders) pending.push(`${below}/${name}`);
+    rows.push(tuple(concat(m, [fromText(top), below]), unordered(folders), unordered(files)));
+  }
+  return unordered(rows);
+}
+
 /** Models of the functions that read files. */
 export const FILES: Record<string, Model> = {
   "builtins.open": (m, args) => {
@@ -157,6 +182,7 @@ export const FILES: Record<string, Model> = {
     return isRead ? new OpenFile(readFile(m, pathText(argument(args, 0, "file")))) : undefined;
   },
   "os.listdir": unary((m, path) => listFiles(m, pathText(path), "*", (name) => name)),
+  "os.walk": unary((m, path) => walk(m, pathText(path))),
   "glob.glob": glob,
   "glob.iglob": glob,
   "json.load": load("json"),

@@ -41,12 +41,13 @@ const STANDARD_MODULES = words(`
   glob gzip hashlib heapq hmac html http importlib inspect io itertools json logging math
   multiprocessing operator os pathlib pickle platform pprint random re runpy secrets shlex shutil
   smtplib socket sqlite3 ssl statistics string subprocess sys tarfile tempfile textwrap threading
-  time tomllib traceback types typing unicodedata urllib uuid warnings xml zipfile zoneinfo`);
+  time tomllib traceback types typing unicodedata unittest urllib uuid warnings xml zipfile zoneinfo`);
 
 // Widely used packages that know nothing of workflows.
 const DATA_PACKAGES = words(`
-  arrow attr attrs azure backoff boto3 botocore croniter dateutil docker dotenv google httpx jinja2
-  kubernetes numpy packaging pandas pendulum psycopg2 pydantic pymongo pymysql pyodbc pytz requests
+  arrow attr attrs azure backoff boto3 botocore click croniter dateutil docker dotenv freezegun google httpx jinja2
+  kubernetes mock moto numpy packaging pandas pendulum psycopg2 pydantic pymongo pymysql pyodbc pytest pytz
+  requests setuptools
   slack_sdk slugify snowflake sqlalchemy structlog tenacity toml typing_extensions yaml`);
 
 const topOf = (path: string): string => path.split(".", 1)[0];

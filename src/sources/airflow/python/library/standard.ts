@@ -1,5 +1,6 @@
 // The parts of the standard library with which DAG files arrange their tasks.
 
+import { ExitStack, GeneratorContext } from "./contexts.ts";
 import { attribute } from "../access.ts";
 import { bind, call } from "../calls.ts";
 import { itemsOf, update } from "../collections.ts";
@@ -72,6 +73,25 @@ function dedent(text: string): string {
   );
   return lines.map((line) => line.slice(margin)).join("\n");
 }
+
+// One character, class or escape, perhaps repeated: a pattern that cannot take long to match.
+const SIMPLE_PATTERN = /^(\[\^?(?:[\w .,:;/@#%+*()-]|\\[wWdDsS.\\/-])+\]|\\[wWdDsS.]|[\w /-])\+?$/;
+
+// `re.sub`, as it is used to make names fit for ids. The two languages agree on ASCII.
+const substitute: Model = (m, { positional: given, keywords }) => {
+  if (
+    given.length !== 3 || keywords.cells.size > 0 ||
+    !given.every((text) => typeof text === "string")
+  ) return;
+  const [pattern, replacement, text] = given;
+  if (!SIMPLE_PATTERN.test(pattern) || /[^ -~]/.test(text) || replacement.includes("\\")) return;
+  m.spendText(text.length * (replacement.length + 1));
+  try {
+    return text.replace(new RegExp(pattern, "g"), () => replacement);
+  } catch {
+    return m.raise("error");
+  }
+};
 
 const operator = (name: string): Model => (m, { positional: [a, b] }) =>
   a === undefined || b === undefined ? undefined : operate(m, name, single(a), single(b));
@@ -149,6 +169,17 @@ export const STANDARD: Record<string, Model> = {
   "importlib.import_module": unary((m, name) =>
     typeof name === "string" && /^\w/.test(name) ? importModule(m, name) : undefined
   ),
+  "inspect.getmodule": unary((m, type) => {
+    const name = type instanceof Class ? type.attributes.get("__module__") : undefined;
+    return typeof name === "string" ? importModule(m, name) : undefined;
+  }),
+  "contextlib.contextmanager": unary((_, func) =>
+    func instanceof Func
+      ? new Builtin((_, args) => new GeneratorContext(func, args), [func])
+      : undefined
+  ),
+  "contextlib.ExitStack": () => new ExitStack(),
+  "re.sub": substitute,
   "math.ceil": unary((_, value) =>
     typeof value === "number" ? BigInt(Math.ceil(value)) : undefined
   ),

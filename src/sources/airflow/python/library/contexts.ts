@@ -1,0 +1,41 @@
+// The context managers of `contextlib`, through which helpers open DAGs and groups.
+
+import { doubtSince } from "../doubt.ts";
+import { open } from "../blocks.ts";
+import type { Machine } from "../machine.ts";
+import { type Args, Builtin, derive, type Func, Native, type Value } from "../values.ts";
+
+/** A call of a function under `@contextmanager`. A `with` block runs where the function yields. */
+export class GeneratorContext extends Native {
+  constructor(readonly func: Func, readonly args: Args) {
+    super();
+  }
+}
+
+/** `contextlib.ExitStack`. */
+export class ExitStack extends Native {
+  readonly #exits: (() => void)[] = [];
+
+  override enter(): Value {
+    return this;
+  }
+
+  override exit(): void {
+    while (this.#exits.length > 0) this.#exits.pop()?.();
+  }
+
+  override attribute(_: Machine, name: string): Value | undefined {
+    if (name !== "enter_context") return undefined;
+    return new Builtin((m, { positional: [manager = null] }) => {
+      // What is only perhaps entered is as good as unknown.
+      const doubt = doubtSince(m.journal.region, this.born);
+      const isPlain = !doubt && !(manager instanceof GeneratorContext);
+      const { entered, exit } = open(
+        m,
+        isPlain ? manager : derive([manager], { doubt, foreign: true }),
+      );
+      this.#exits.push(exit);
+      return entered;
+    });
+  }
+}

@@ -1,0 +1,146 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Unreadable } from "../../src/base/errors.ts";
+import { inlineFiles } from "../../src/base/source_file.ts";
+import { listSource } from "../../src/disk/source.ts";
+import { discoverAirflow } from "../../src/sources/airflow/discover.ts";
+import { readJson, ROOT, SHARED, sharedTest } from "../support/run.ts";
+import { gapsOf, read, shapeOf } from "./support.ts";
+
+const dag = (id, from = "airflow") => `from ${from} import DAG\nd = DAG("${id}")\n`;
+const discover = (files) => discoverAirflow(inlineFiles(files));
+const names = ({ graphs }) => graphs.map(({ name }) => name);
+
+Deno.test("every file is read, ignored or failed", () => {
+  const locked = {
+    path: "locked/",
+    read: () => {
+      throw new Unreadable("permission denied");
+    },
+  };
+  const found = discoverAirflow([
+    locked,
+    ...inlineFiles({
+      "a.py": `import helper\n${dag("a")}`,
+      "broken.py": "x = 1\ndef f(:\n",
+      "helper.py": "",
+      "notes.md": "",
+      "script.py": "print(1)",
+      ".venv/lib/site-packages/example.py": dag("example"),
+    }),
+  ]);
+  assert.deepEqual(names(found), ["a"]);
+  assert.deepEqual(found.files.map(({ status, line }) => line ? `${status} ${line}` : status), [
+    "ignored",
+    "read",
+    "failed 2",
+    "read",
+    "failed",
+    "ignored",
+    "ignored",
+  ]);
+});
+
+Deno.test(".airflowignore takes either syntax", () => {
+  const kept = (rules, from) => {
+    const files = ["old/a", "gold", "x_test", "sub/keep_test", "sub/b"].map((
+      path,
+    ) => [`${path}.py`, dag(path, from)]);
+    return names(discover({ ...Object.fromEntries(files), ...rules })).join(" ");
+  };
+  assert.equal(kept({ ".airflowignore": "old # both\r\n.*_test\\.py$" }), "sub/b");
+  assert.equal(
+    kept({ ".airflowignore": "old\n*_test.py\n!keep_test.py\n.*" }, "airflow.sdk"),
+    "gold sub/b sub/keep_test",
+  );
+  assert.equal(kept({ "sub/.airflowignore": "_test" }), "gold old/a sub/b x_test");
+  assert.equal(discover({ ".airflowignore": "(a+)+$" }).files[0].status, "failed");
+});
+
+Deno.test("two DAGs with one id are reported, and never merged", () => {
+  const found = read(`with DAG("d"): T("a")`, { "again.py": dag("d") });
+  assert.deepEqual(found.graphs.map((graph) => [graph.name, shapeOf(graph)]), [["d", ["a"]], [
+    "d (2)",
+    [],
+  ]]);
+  assert.deepEqual(found.findings.map(({ kind, file }) => [kind, file]), [[
+    "duplicate_name",
+    "again.py",
+  ]]);
+});
+
+Deno.test("a DAG that Airflow would pass over is reported", () => {
+  const { findings } = discover({
+    "lost.py": `from airflow import DAG\nDAG("lost")`,
+    "factory.py": `from airflow import DAG\ndef make(): return DAG("made")`,
+    "terse.py": `from factory import make\nx = make()`,
+  });
+  assert.deepEqual(findings.map(({ kind, file }) => [kind, file]), [
+    ["unregistered_dag", "lost.py"],
+    ["safe_mode", "terse.py"],
+  ]);
+});
+
+Deno.test("imports resolve from a project's root as from its dags folder", () => {
+  const files = {
+    "a.py":
+      `from airflow import DAG\nfrom dags.names import A\nfrom names import B\nd = DAG(A + B)`,
+    "names.py": `A, B = "a", "b"`,
+  };
+  const below = Object.fromEntries(
+    Object.entries(files).map(([path, text]) => [`airflow/dags/${path}`, text]),
+  );
+  assert.deepEqual([names(discover(files)), names(discover(below))], [["ab"], ["ab"]]);
+});
+
+Deno.test("one file's changes to a shared module are not another's, and it is not read for each", () => {
+  const user = (id) =>
+    `from airflow import DAG\nfrom shared import seen\nseen.append("${id}")\nd = DAG("".join(seen))`;
+  const [shared, ...users] = inlineFiles({
+    "shared.py": "seen = []",
+    ...Object.fromEntries([..."abcd"].map((id) => [`${id}.py`, user(id)])),
+  });
+  let reads = 0;
+  const found = discoverAirflow([{ ...shared, read: () => (reads++, shared.read()) }, ...users]);
+  assert.deepEqual(names(found), [..."abcd"]);
+  assert.ok(reads <= 2);
+});
+
+Deno.test("the example folder, in any order and as Windows saves it", () => {
+  const files = listSource(join(ROOT, "corpus/dags"));
+  const found = discoverAirflow(files);
+  assert.deepEqual(found.graphs.map((graph) => [graph.name, gapsOf(graph).length]), [
+    ["forecast", 0],
+    ["ingest_customers", 0],
+    ["ingest_orders", 0],
+    ["partner_feeds", 1],
+    ["sales_mart", 0],
+  ]);
+  const saved = files.toReversed().map((
+    { path, read },
+  ) => [path, `\uFEFF${new TextDecoder().decode(read()).replaceAll("\n", "\r\n")}`]);
+  assert.deepEqual(discover(Object.fromEntries(saved)), found);
+});
+
+// The folder of the example DAGs that ship with Airflow 3.1.8, as `core/` and `standard/`.
+const EXAMPLES = Deno.env.get("PLUMBLINE_AIRFLOW_EXAMPLES");
+const TITLE = "Airflow's example DAGs have the tasks and edges that Airflow builds";
+
+if (EXAMPLES && existsSync(EXAMPLES)) {
+  sharedTest(TITLE, () => {
+    const graphs = new Map(
+      discoverAirflow(listSource(EXAMPLES)).graphs.map((graph) => [graph.name, graph]),
+    );
+    for (const [name, { tasks }] of Object.entries(readJson(SHARED, "airflow/truth.json"))) {
+      const shape = Object.entries(tasks).flatMap((
+        [key, before],
+      ) => [key, ...before.map((one) => `${one}>${key}`)]);
+      assert.deepEqual([name, shapeOf(graphs.get(name)), gapsOf(graphs.get(name))], [
+        name,
+        shape.sort(),
+        [],
+      ]);
+    }
+  });
+} else Deno.test.ignore(`${TITLE} (skipped: no PLUMBLINE_AIRFLOW_EXAMPLES folder)`, () => {});

@@ -1,0 +1,43 @@
+import { inlineFiles } from "../../src/base/source_file.ts";
+import { walk } from "../../src/graph/walk.ts";
+import { discoverAirflow } from "../../src/sources/airflow/discover.ts";
+
+/** The imports that every test's DAG file starts with. */
+export const PRELUDE = `import os
+from airflow.sdk import DAG, Asset, Label, TaskGroup, asset, dag, setup, task, task_group, teardown
+from airflow.sdk import BaseOperator, Variable, chain, chain_linear, cross_downstream
+from airflow.providers.standard.operators.bash import BashOperator
+from airflow.providers.standard.operators.empty import EmptyOperator
+from airflow.providers.standard.operators.python import PythonOperator
+def T(name, **more): return EmptyOperator(task_id=name, **more)
+`;
+
+/** Discovers `main.py`, which is the prelude and some code, among other files. */
+export function read(code, others = {}) {
+  return discoverAirflow(inlineFiles({ "main.py": PRELUDE + code, ...others }));
+}
+
+export function nodesOf(graph, type = "SourceNode") {
+  return walk(graph.tasks).map(({ node }) => node).filter(({ node_type }) => node_type === type);
+}
+
+export function gapsOf(graph) {
+  return nodesOf(graph, "GapNode").map(({ reason }) => reason);
+}
+
+/** A graph's tasks and edges, as `a`, `b` and `a>b`, in order. */
+export function shapeOf(graph) {
+  return nodesOf(graph).flatMap(({ task_key, dependencies }) => [
+    task_key,
+    ...dependencies.map(({ upstream }) => `${upstream}>${task_key}`),
+  ]).sort();
+}
+
+/** The shape that chains such as `a>b>c` and lone tasks make. */
+export function shapeFrom(chains) {
+  const parts = chains.flatMap((chain) => {
+    const names = chain.split(">");
+    return [...names, ...names.slice(1).map((name, index) => `${names[index]}>${name}`)];
+  });
+  return [...new Set(parts)].sort();
+}
