@@ -2,7 +2,7 @@
 
 import { bareAt, bracedEnd, lineBefore, NEARBY, STOPS } from "./extent.ts";
 import { isSecretName } from "./names.ts";
-import { HOLE, matchAt, type Span } from "./values.ts";
+import { HOLE, isStandIn, matchAt, type Span } from "./values.ts";
 
 /** The words that announce a value, within their text. */
 export interface Lead {
@@ -41,10 +41,17 @@ export function assigned(lead: Lead): Span | undefined {
   if (!isConnection && isSpaced) return !inSql && isSetting(ahead) ? word(lead) : undefined;
   const isPartitionFolder = /\w\/$/.test(before) && /^[\w-]*\//.test(ahead);
   if (isPartitionFolder || /^\(\s*\w+ ?=/.test(ahead)) return undefined;
-  if (text[end] === "{") return { start: end, end: bracedEnd(text, end) };
-  if (isConnection) return bareAt(text, end, STOPS.connectionString);
-  if (/[?&]$/.test(before)) return bareAt(text, end, STOPS.query);
-  return namesVariable(lead, before, inSql) ? undefined : word(lead);
+  const inQuery = /[?&]$/.test(before);
+  const stop = isConnection ? STOPS.connectionString : inQuery ? STOPS.query : STOPS.word;
+  if (text[end] === "{") return braced(lead, stop);
+  const isVariable = stop === STOPS.word && namesVariable(lead, before, inSql);
+  return isVariable ? undefined : bareAt(text, end, stop);
+}
+
+/** Braces quote a value in ODBC. Elsewhere they may be only the start of a password. */
+function braced({ text, end: start }: Lead, stop: RegExp): Span {
+  const end = bracedEnd(text, start);
+  return { start, end: isStandIn(text.slice(start, end)) ? end : bareAt(text, end, stop).end };
 }
 
 /** Whether what follows `name = ` is a lone word that is more like a password than a variable. */

@@ -29,7 +29,8 @@ const ABSENT = new RegExp(String.raw`^(?:\s*|\*+|${BRACED_GAP}|[-=|]:[\w-]*:secu
 const VAULT_REFERENCE =
   /^(?:@Microsoft\.KeyVault\(|https:\/\/[\w-]+\.vault\.[a-z.]+\/secrets\/|arn:aws:secretsmanager:)/i;
 const FLAG = /^(?:[Tt]rue|[Ff]alse|null|NULL|None|[YN01])$/;
-const ONLY_GAPS = new RegExp(`^(?:(?:${PLACEHOLDER})[ :/._-]?){1,9}$`);
+// The lookahead takes each gap once: `__a____b__...` could be cut in billions of ways.
+const ONLY_GAPS = new RegExp(String.raw`^(?:(?=(${PLACEHOLDER}))\1[ :/._-]?){1,9}$`);
 const NAMED_GAP = /^(?:\{([A-Za-z_.]+)\}|\$([A-Za-z_]+))$/;
 
 /** Whether a value is surely no secret: empty, starred out, `${left for later}` or in a vault. */
