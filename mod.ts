@@ -157,3 +157,6 @@ export { toMermaid } from "./src/export/mermaid.ts";
 export { type EventStamp, toOpenLineage } from "./src/export/openlineage.ts";
 export { diffDiscoveries } from "./src/diff/diff.ts";
 export type * from "./src/diff/model.ts";
+export type { Leniency, Noise } from "./src/graph/noise.ts";
+export { ADF_NOISE } from "./src/sources/adf/noise.ts";
+export { AIRFLOW_NOISE } from "./src/sources/airflow/noise.ts";

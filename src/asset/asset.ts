@@ -71,8 +71,8 @@ export interface Placement {
   store?: Store;
   /** Why the rest is not proven. */
   reason?: Reason;
-  /** The schema that the connection itself sets for names without one. */
-  schema?: string;
+  /** The schema that the connection itself sets for names without one, or why that is open. */
+  schema?: string | { unknown: Reason };
 }
 
 /** What an asset's properties say beyond its origin. */
@@ -112,10 +112,9 @@ export function unknownAsset(
 /** A table, from names already folded by `foldName`. */
 export function tableAsset(
   origin: Origin,
-  placement: Placement,
-  { schema = placement.schema, table }: { schema?: string; table: string },
+  { store, reason = "no_store" }: Placement,
+  { schema, table }: { schema?: string; table: string },
 ): DataAsset {
-  const { store, reason = "no_store" } = placement;
   const uri = storeUri(store);
   if (uri === undefined) return asset(null, "table", origin, { store, schema, table, reason });
   const names = schema === undefined ? [table] : [schema, table];
@@ -126,6 +125,8 @@ export function tableAsset(
   const identity = `${uri}/${names.map((name) => segment(name, /[%/.;]/g)).join(".")}${login}`;
   return asset(identity, "table", origin, { store, schema, table });
 }
+
+const CLIMB = /(?:^|\/)\.\.(?:\/|$)/;
 
 /** A file, a folder or a pattern of files. It has an identity if nothing in it is left open. */
 export function fileAsset(
@@ -140,6 +141,9 @@ export function fileAsset(
     partial,
   };
   const whole = wholePath(path);
+  if (whole.some((piece) => typeof piece === "string" && CLIMB.test(piece))) {
+    return asset(null, "file", origin, { store, reason: "climbing_path" });
+  }
   const uri = storeUri(store);
   if (uri === undefined) return asset(null, "file", origin, { store, path, reason });
   const open = partial ? "file_list" : openReason(whole);

@@ -13,12 +13,14 @@ export type Reason =
   | "not_sql"
   | "unread_sql"
   | "no_name"
+  | "climbing_path"
   | "no_store"
   | "unused_binding"
   | "missing_definition"
   | "missing_connection"
   | "ambiguous_definition"
-  | "unknown_connector";
+  | "unknown_connector"
+  | "unknown_activity";
 
 /** Every reason, in words. */
 export const REASONS: Readonly<Record<Reason, string>> = {
@@ -35,12 +37,14 @@ export const REASONS: Readonly<Record<Reason, string>> = {
   not_sql: "the query is not SQL",
   unread_sql: "part of the SQL was not understood",
   no_name: "the definition names no table or path",
+  climbing_path: "the path climbs out of a folder with `..`",
   no_store: "the definition does not say which account, server, database or container",
   unused_binding: "a folder or file is passed that the location does not read",
   missing_definition: "the dataset or data flow is not in the export",
   missing_connection: "the connection is not in the export",
   ambiguous_definition: "two different definitions share the name",
   unknown_connector: "the connector is not known",
+  unknown_activity: "what the activity does with it is not known",
 };
 
 /** A reason in words. */

@@ -68,9 +68,11 @@ export function mapText(pieces: Template, map: (text: string) => Piece | Templat
   return template(pieces.flatMap((piece) => typeof piece === "string" ? map(piece) : piece));
 }
 
-const PLACEHOLDER = new RegExp(String.raw`(\{\{[^{}]*\}\}|\$\{[^{}]*\}|${MASK})`);
+const PLACEHOLDER = new RegExp(
+  String.raw`(\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$\([\w.]+\)|#\{[^{}]*\}#|${MASK})`,
+);
 
-/** Turns `{{...}}`, `${...}` and masked secrets, which only look like text, into slots. */
+/** Turns `{{x}}`, `${x}`, `$(x)`, `#{x}#` and masks, which only look like text, into slots. */
 export function markPlaceholders(pieces: Template): Template {
   if (!pieces.some((piece) => typeof piece === "string" && PLACEHOLDER.test(piece))) return pieces;
   return mapText(pieces, (text) =>

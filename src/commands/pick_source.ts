@@ -4,7 +4,10 @@ import { Buffer } from "node:buffer";
 import { Refusal, Unreadable } from "../base/errors.ts";
 import type { SourceFile } from "../base/source_file.ts";
 import type { Discovery } from "../graph/discovery.ts";
+import type { Noise } from "../graph/noise.ts";
 import { type AdfOptions, discoverAdf } from "../sources/adf/discover.ts";
+import { ADF_NOISE } from "../sources/adf/noise.ts";
+import { AIRFLOW_NOISE } from "../sources/airflow/noise.ts";
 
 // A template named by itself would otherwise take its defaults, perhaps another environment's.
 export { isParametersFileOf as belongsWith } from "../sources/adf/export/parameter_files.ts";
@@ -28,6 +31,11 @@ export async function readSource(
     "--source-dir holds both Data Factory pipelines and Airflow DAGs, and one run reads one " +
       "of them. Choose with --source adf or --source airflow.",
   );
+}
+
+/** What may differ between two exports of a source without being a change. */
+export function noiseOf(source: string): Noise | undefined {
+  return new Map([["adf", ADF_NOISE], ["airflow", AIRFLOW_NOISE]]).get(source);
 }
 
 // The Python parser is slow to load, and most runs never need it.

@@ -8,19 +8,22 @@ import type { Discovery, Resource } from "../graph/discovery.ts";
 import type { SourceGraph } from "../graph/model.ts";
 import { linksOnlyIn } from "./links.ts";
 import type { EstateDiff, PartChange, PipelineChange, ResourceChange } from "./model.ts";
-import { type Noise, noiseOf, omit } from "./noise.ts";
+import { type Noise, omit, PLAIN } from "../graph/noise.ts";
 import { changesBetween } from "./values.ts";
 import { pipelineView, taskViews } from "./views.ts";
 
-/** How a discovery differs from an earlier one. Throws a `Refusal` if their sources differ. */
-export function diffDiscoveries(old: Discovery, now: Discovery): EstateDiff {
+/**
+ * How a discovery differs from an earlier one, but for what their source's `noise` explains. Throws
+ * a `Refusal` if their sources differ.
+ */
+export function diffDiscoveries(old: Discovery, now: Discovery, noise: Noise = PLAIN): EstateDiff {
   if (old.source !== now.source) {
     throw new Refusal(
       `The old discovery is of ${old.source} and the new one of ${now.source}. ` +
         `Only two of the same source can be compared.`,
     );
   }
-  const noise = noiseOf(now.source);
+
   const [before, after] = [buildEstate(old.graphs), buildEstate(now.graphs)];
   const [olds, nows] = [old, now].map(({ graphs }) => new Map(graphs.map((it) => [it.name, it])));
   const added = after.pipelines.filter((name) => !olds.has(name));

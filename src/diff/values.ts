@@ -2,17 +2,8 @@
 
 import { formatPath, isObject, type Json, type JsonPath } from "../base/json.ts";
 import { compareText } from "../base/names.ts";
+import type { Leniency } from "../graph/noise.ts";
 import type { Change } from "./model.ts";
-
-/** Which differences mean nothing, besides the order of keys. */
-export interface Leniency {
-  /** Whether the list at a path is a set. */
-  isSet(path: JsonPath): boolean;
-  /** Whether the value at a path is someone's data, in which an empty list or map counts. */
-  isData(path: JsonPath): boolean;
-  /** The text at a path, without the white space that means nothing. */
-  essence(text: string, path: JsonPath): string;
-}
 
 type Value = Json | undefined;
 

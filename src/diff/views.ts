@@ -8,7 +8,7 @@ import { distinctNames } from "../base/names.ts";
 import { assetName } from "../estate/build.ts";
 import type { GraphNode, OpaqueStep, ScheduleSpec, SourceGraph } from "../graph/model.ts";
 import { branchesOf, triggersOf, walk } from "../graph/walk.ts";
-import { type Noise, omit } from "./noise.ts";
+import { type Noise, omit } from "../graph/noise.ts";
 
 /** What is compared of a pipeline, apart from its tasks. */
 export function pipelineView(graph: SourceGraph, noise: Noise): JsonObject {

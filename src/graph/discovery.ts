@@ -2,6 +2,7 @@
 
 import type { Store } from "../asset/store.ts";
 import type { Unreadable } from "../base/errors.ts";
+import type { Json } from "../base/json.ts";
 import type { SourceGraph } from "./model.ts";
 
 /** Everything that a source found in one export. */
@@ -62,6 +63,10 @@ export interface Resource {
   connection?: string;
   /** What a connection reaches, as far as that is proven. */
   store?: Store;
+  /** A connection's engine, protocol or family of store, proven or not. */
+  engine?: string;
+  /** A dataset's format and location, or a factory's global parameters, as written and masked. */
+  settings?: Json;
   /** The host that a connection names. */
   host?: string;
   /** The runtime that a connection goes through. */

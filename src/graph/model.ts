@@ -193,6 +193,8 @@ export interface NodeProperties {
   removes?: DataAsset[];
   /** The code it runs that the export does not hold. */
   opaque?: OpaqueStep[];
+  /** The hash of code that it runs and `raw` does not hold, such as a data flow's script. */
+  code_sha256?: string;
   /** Anything else. */
   [key: string]: unknown;
 }

@@ -157,6 +157,7 @@ const nodeFields = {
     branch_order: texts.optional(),
     duplicate_switch_cases: byName(texts).optional(),
     removes: assets.optional(),
+    code_sha256: text.optional(),
     opaque: z.array(z.strictObject({
       kind: text,
       name: text,
@@ -167,8 +168,9 @@ const nodeFields = {
   raw: json.optional(),
 };
 
+// Zod cannot compile a schema that holds itself, so the common leaf is compiled on its own.
 const node: z.ZodType<GraphNode> = z.discriminatedUnion("node_type", [
-  z.strictObject({ node_type: z.literal("SourceNode"), ...nodeFields }),
+  z.compile(z.strictObject({ node_type: z.literal("SourceNode"), ...nodeFields })),
   z.strictObject({
     node_type: z.literal("ContainerNode"),
     ...nodeFields,
@@ -264,7 +266,9 @@ export const discoveryReportSchema: Schema<DiscoveryReport> = z.strictObject({
     used: z.boolean().optional(),
     connection: text.optional(),
     store: store.optional(),
+    engine: text.optional(),
     host: text.optional(),
+    settings: json.optional(),
     runtime: text.optional(),
     self_hosted: z.boolean().optional(),
     state: text.optional(),

@@ -11,7 +11,7 @@ export function matchAssets(a: DataAsset, b: DataAsset): "identity" | "signature
   const [here, there] = [a.properties, b.properties];
   // A label alone does not tell an S3 bucket from a GCS bucket of the same name.
   const apart = storeLabel(here?.store) === undefined
-    ? differ(here?.connection, there?.connection)
+    ? differ(here?.connection?.toLowerCase(), there?.connection?.toLowerCase())
     : differ(here?.store?.kind, there?.store?.kind);
   return apart ? undefined : "signature";
 }

@@ -135,3 +135,21 @@ for (
     assert.equal(render(flowValue(source, new Map([["t", ["T"]]]))), expected);
   });
 }
+
+Deno.test("a sink's procedure replaces its table, and an inline sink may name its file", () => {
+  const { writes } = run({
+    f: flow({
+      sinks: [onTable("a"), { name: "b", linkedService: ref("lake") }],
+      script:
+        "s sink(procedureName: 'load') ~> a s sink(format: 'json', fileSystem: 'data', fileName: 'f.json') ~> b",
+    }),
+  });
+  assert.deepEqual(writes, ["sales dataset table", "f.json"]);
+});
+
+Deno.test("the hash of a flow's code follows its script, but not how that is laid out", () => {
+  const hashOf = (settings) => run({ f: flow(settings) }).node.properties.code_sha256;
+  const hash = hashOf({ script: "a filter(\n\tn > 1) ~> b" });
+  assert.equal(hashOf({ scriptLines: ["a filter(", "     n > 1) ~> b"] }), hash);
+  assert.notEqual(hashOf({ script: "a filter(\n\tn > 2) ~> b" }), hash);
+});

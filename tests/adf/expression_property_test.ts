@@ -100,7 +100,7 @@ Deno.test("in any run, the real path fits the template, and is the identity if t
       });
       if (!asset.properties.path) return assert.equal(asset.identity, null);
       const path = wholePath(asset.properties.path);
- for (const answers of answersOfRuns) {
+      for (const answers of answersOfRuns) {
         let asked = 0;
         const run = () => answers[asked++ % answers.length];
         const dataset = {

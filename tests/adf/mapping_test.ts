@@ -160,6 +160,7 @@ for (
       { blobPathEndsWith: "/data/blobs/in/f.csv" },
       "abfss://data@acme.dfs.core.windows.net/in/f.csv",
     ],
+    [{ blobPathBeginsWith: "/data/blobs/a/", blobPathEndsWith: "/data/blobs/b/f" }, undefined],
     [{ blobPathEndsWith: ".csv" }, "*@acme/**.csv"],
     [{ blobPathBeginsWith: "/data/", events: ["Microsoft.Storage.BlobDeleted"] }, undefined],
   ]
@@ -222,4 +223,23 @@ Deno.test("a definition is in use only if a pipeline leads to it", () => {
     typeProperties: { dataset: ref("FILE") },
   }], KINDS);
   assert.deepEqual(resources.filter(({ used }) => used).map(({ name }) => name), ["file", "lake"]);
+});
+
+Deno.test("one item where a list belongs is kept, and so are an unknown activity's datasets", () => {
+  const { nodes } = discoverPipeline([
+    { name: "S", type: "Switch", typeProperties: { cases: { value: "x", activities: wait("w") } } },
+    { name: "T", type: "Teleport", dependsOn: { activity: "S" }, outputs: [ref("file")] },
+  ], KINDS);
+  assert.deepEqual(Object.keys(nodes), ["S", "w", "T"]);
+  assert.equal(nodes.T.dependencies[0].upstream, "S");
+  assert.equal(nodes.T.data_writes[0].properties.reason, "unknown_activity");
+});
+
+Deno.test("labels stay short and unique, however often a case repeats", () => {
+  const cases = Array.from({ length: 2000 }, () => ({ value: "x" }));
+  const labels = Object.keys(
+    discoverPipeline([{ name: "S", type: "Switch", typeProperties: { cases } }]).nodes.S.branches,
+  );
+  assert.equal(labels.length, 2001);
+  assert.ok(labels.every((label) => label.length < 600));
 });

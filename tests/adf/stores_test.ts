@@ -79,6 +79,19 @@ const ROWS = [
   [service("LakeHouse", { artifactId: "1" }), table({ table: "T" }, "LakeHouseTable"), "linkedservice://ls/T"],
   [service("DynamicsCrm", {}), table({ entityName: "account" }), "linkedservice://ls/account"],
   [service("Salesforce", {}), table({ objectApiName: "Account" }), "linkedservice://ls/Account"],
+  [service("Oracle", { server: "o.example.com/erp", username: "hr" }), table({ table: "T" }), "oracle://o.example.com/ERP/HR.T"],
+  [service("Oracle", { server: "o.example.com/erp", username: "@linkedService().u" }), table({ table: "T" }), "run_time_store"],
+  [service("PostgreSqlV2", { server: "p.example.com", database: "d", schema: "a" }), table({ table: "t" }), "postgres://p.example.com/d/a.t"],
+  [service("AzureDatabricksDeltaLake", { domain: "https://westeurope.azuredatabricks.net" }), table({ table: "t" }), "linkedservice://ls/t"],
+  [service("AmazonS3Compatible", {}), file({ bucketName: "b" }), "linkedservice://ls/b/in/f"],
+  [service("AmazonS3Compatible", { serviceUrl: "https://gw.example.com/tenant" }), file({ bucketName: "b" }), "linkedservice://ls/b/in/f"],
+  [service("FileServer", { host: "D:" }, { connectVia: ref("@linkedService().r") }), file({}), "run_time_store"],
+  [sqlServer("Server=old.example.com;Data Source=new.example.com.\\MSSQLSERVER;Database=s"), ORDERS, "mssql://new.example.com/s/dbo.orders"],
+  [sqlServer("Server=db.example.com;Database=s;@{linkedService().more}"), ORDERS, "run_time_store"],
+  [sqlServer("Server=db.example.com;Database=$(db)"), ORDERS, "placeholder"],
+  [sqlServer("{{connection}}"), ORDERS, "placeholder"],
+  [LAKE, file({ fileSystem: "data", folderPath: "in/../out" }), "climbing_path"],
+  [LAKE, table({ folderPath: "data/{Year}", partitionedBy: [{ name: "Year" }] }, "AzureBlobFSFile"), "run_time_name"],
   [service("Abacus", { server: "a.example.com", database: "d" }), ORDERS, "unknown_connector"],
 ];
 
@@ -164,4 +177,28 @@ Deno.test("parameters that are not a map keep a default from applying", () => {
   };
   assert.notEqual(lookupReads(SQL, dataset)[0].identity, null);
   assert.equal(lookupReads(SQL, dataset, { parameters: "@item()" })[0].identity, null);
+});
+
+Deno.test("settings that are one expression may hold any override", () => {
+  for (const source of ["[parameters('source')]", { storeSettings: expression("@item()") }]) {
+    const [{ identity, properties }] = lookupReads(LAKE, BLOB, { source });
+    assert.deepEqual([identity, properties.path], [null, undefined]);
+  }
+});
+
+Deno.test("a folder that the location never reads is no part of a proven pattern", () => {
+  const source = { storeSettings: { wildcardFileName: "*.csv" } };
+  const [asset] = lookupReads(LAKE, file({ fileSystem: "data", folderPath: null }), {
+    source,
+    parameters: { folderPath: "a" },
+  });
+  assert.deepEqual(asset.properties.path.folder, []);
+});
+
+Deno.test("a wildcard on a Windows share may use backslashes", () => {
+  const source = { storeSettings: { wildcardFolderPath: "a\\b" } };
+  assert.deepEqual(
+    lookupReads(service("FileServer", {}), file({}), { source })[0].properties.path.folder,
+    ["a/b"],
+  );
 });

@@ -22,7 +22,7 @@ const WHOLE: Limits = { items: Infinity, names: Infinity, ends: Infinity, charac
 const SIGNS = { added: "+", removed: "-", changed: "~" };
 const CONTEXT = 30;
 const UNSEEN =
-  "Not compared: secrets, data flows' steps, file formats, global parameters, .sql files' text.";
+  "Not compared: secrets, datasets' column lists, and code that the export does not hold.";
 
 /** A diff for people. */
 export function diffText(diff: EstateDiff, all?: boolean): string[] {

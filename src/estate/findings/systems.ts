@@ -102,7 +102,7 @@ function addressOf(store: Store | undefined): string | undefined {
 
 function kindOf(store: Store | undefined, definition: Resource | undefined): string {
   const kind = store?.kind === "service" ? undefined : store?.kind;
-  return store?.engine ?? kind ?? definition?.type ?? "unknown";
+  return store?.engine ?? kind ?? definition?.engine ?? definition?.type ?? "unknown";
 }
 
 function webContact(address: string): Contact | undefined {

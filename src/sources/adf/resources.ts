@@ -15,12 +15,22 @@ export function resourceOf(definition: Definition, used: boolean, factory: Facto
   switch (kind) {
     case "dataset": {
       const connection = spelled("linkedService", referenceName(properties.linkedServiceName));
-      return { kind, name, type, file, used, connection };
+      return { kind, name, type, file, used, connection, settings: properties.typeProperties };
     }
     case "linkedService": {
-      const { placement: { store }, host } = connectionOf(definition);
+      const { placement: { store }, host, connector } = connectionOf(definition);
       const runtime = spelled("integrationRuntime", referenceName(properties.connectVia));
-      return { kind: "connection", name, type, file, used, store, host, runtime };
+      return {
+        kind: "connection",
+        name,
+        type,
+        file,
+        used,
+        store,
+        engine: connector?.engine ?? connector?.kind,
+        host,
+        runtime,
+      };
     }
     case "dataflow":
       return { kind: "data_flow", name, type, file, used };
@@ -30,6 +40,8 @@ export function resourceOf(definition: Definition, used: boolean, factory: Facto
       const state = asString(properties.runtimeState);
       return { kind, name, type, file, state, pipelines: startedBy(definition, factory) };
     }
+    case "factory":
+      return { kind, name, file, settings: properties.globalParameters };
     default:
       return { kind, name, type, file };
   }

@@ -86,9 +86,9 @@ function referencesOf(definition: Definition): Reference[] {
   return references;
 }
 
-// Every factory has the default runtime, and a name that ARM has yet to supply is reported as that.
+// Every factory has the default runtime, and a name that ARM or a run supplies is not absent.
 function isImplicit({ kind, name }: Reference): boolean {
-  return isArmExpression(name) ||
+  return isArmExpression(name) || name.includes("@") ||
     (kind === "integrationRuntime" && /^AutoResolveIntegrationRuntime$/i.test(name));
 }
 

@@ -21,11 +21,12 @@ const ADDRESS = new RegExp(
 export function parseAddress(text: string): Address | undefined {
   const parts = ADDRESS.exec(fromDescriptor(text) ?? text.trim())?.groups;
   if (!parts) return undefined;
-  const host = parts.host.toLowerCase();
+  const host = parts.host.toLowerCase().replace(/(?<=\w)\.$/, "");
+  const instance = parts.instance?.toLowerCase();
   return {
     host: [".", "(local)", "127.0.0.1", "[::1]"].includes(host) ? "localhost" : host,
     port: parts.port === undefined ? undefined : Number(parts.port),
-    instance: parts.instance?.toLowerCase(),
+    instance: instance === "mssqlserver" ? undefined : instance,
     path: parts.path || undefined,
   };
 }

@@ -84,8 +84,7 @@ export function connectItem(embedded: JsonObject): Connection {
 }
 
 // These say who signs in and how, not where.
-const CREDENTIAL =
-  /password|secret|credential|token|key|cert|passphrase|auth|principal|tenant|client/i;
+const CREDENTIAL = /password|secret|credential|token|key|cert|passphrase|auth|principal|client/i;
 
 function open(name: string, properties: JsonObject, scope: Scope): Connection {
   const connector = connectorOf(typeOf(properties));
@@ -101,7 +100,7 @@ function open(name: string, properties: JsonObject, scope: Scope): Connection {
   const address = Object.keys(fields).filter((key) => !CREDENTIAL.test(key)).map((key) =>
     fields[key] ?? null
   );
-  const bound = [...naming, ...referencesIn(address).parameters]
+  const bound = [...naming, ...referencesIn([address, properties.connectVia ?? null]).parameters]
     .map((parameter): [string, Template] => [parameter, scope.values.get(parameter) ?? [RUN_TIME]]);
 
   const runtime = asObject(properties.connectVia).referenceName ?? "AutoResolveIntegrationRuntime";

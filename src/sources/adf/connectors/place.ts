@@ -38,6 +38,7 @@ const SERVER = [
   "accountidentifier",
   "host",
   "hostname",
+  "dbcname",
   "accountendpoint",
   "endpoint",
   "domain",
@@ -90,11 +91,15 @@ const GLOBAL_ENDPOINTS: [RegExp, Store["kind"]][] = [
 ];
 
 function placeBuckets(site: Site): Placement {
-  const { kind } = site.connector;
+  const { kind, engine } = site.connector;
   const endpoint = site.settings.get("serviceurl");
-  if (endpoint === undefined) return { store: { kind } };
+  if (endpoint === undefined) {
+    return engine === "s3_compatible" ? site.standIn() : { store: { kind } };
+  }
   const address = parseAddress(endpoint);
   if (!address) return unaddressed(site, endpoint);
+  // A gateway may keep a different set of buckets under each path.
+  if (address.path) return site.standIn();
   const vendor = GLOBAL_ENDPOINTS.find(([pattern]) => pattern.test(address.host));
   return vendor ? { store: { kind: vendor[1] } } : onServer(site, address, 443);
 }
@@ -116,20 +121,26 @@ function placeDatabase(site: Site): Placement {
     return unaddressed(site, server, { database });
   }
   if (port !== undefined && !/^\d+$/.test(port)) return { reason: whyOpen(port) ?? "no_store" };
-  if (engine === "snowflake") return placeSnowflake(site, address.host, database, reason);
+  // Many workspaces share one regional domain.
+  if (engine === "databricks" && !address.host.startsWith("adb-")) return site.standIn();
   const whole = { ...address, port: address.port ?? (port ? Number(port) : undefined) };
-  const placed = onServer(site, whole, engineRules(engine).port);
-  return placed.store ? { store: { ...placed.store, database }, reason } : placed;
+  const account = address.host.replace(/(?:\.privatelink)?\.snowflakecomputing\.com$/, "");
+  const placed = engine === "snowflake"
+    ? { store: { ...connector, account } }
+    : onServer(site, whole, engineRules(engine).port);
+  return placed.store
+    ? { store: { ...placed.store, database }, reason, schema: ownSchema(site) }
+    : placed;
 }
 
-function placeSnowflake(site: Site, host: string, database?: string, reason?: Reason): Placement {
-  const account = host.replace(/(?:\.privatelink)?\.snowflakecomputing\.com$/, "");
-  const schema = site.settings.get("schema");
-  return {
-    store: { ...site.connector, account, database },
-    reason,
-    schema: schema && !whyOpen(schema) ? foldSetting("snowflake", schema) : undefined,
-  };
+// Where a connection looks for a table that is named without a schema.
+function ownSchema({ connector: { engine }, settings }: Site): Placement["schema"] {
+  const login = engineRules(engine).loginSchema ? ["user id", "userid", "uid", "username"] : [];
+  const schema = settings.get("schema", "search path", "searchpath", ...login);
+  const unknown = whyOpen(schema ?? "") ?? (schema?.includes(",") ? "no_name" : undefined);
+  // A login that is a secret is still one login.
+  if (schema === undefined || (unknown === "masked" && login.length > 0)) return undefined;
+  return unknown ? { unknown } : foldSetting(engine, schema);
 }
 
 function onServer(site: Site, { host, port, instance }: Address, usualPort?: number): Placement {

@@ -1,8 +1,10 @@
 import { parse } from "@tediousjs/connection-string";
-import { isPhysical, isSlot } from "../../../asset/template.ts";
-import { asObject, type Json, type JsonObject } from "../../../base/json.ts";
-import { flatten } from "../expression/flat.ts";
-import { type Scope, templateOf } from "../expression/template.ts";
+
+import { isSlot } from "../../../asset/template.ts";
+import { asObject, asString, type Json, type JsonObject } from "../../../base/json.ts";
+import { isArmExpression } from "../arm/expression.ts";
+import { flatten, unflatten } from "../expression/flat.ts";
+import { type Scope, templateOf, unwrap } from "../expression/template.ts";
 import { typeOf } from "../factory.ts";
 
 /** A linked service's fields and the parts of its connection string, as one table. */
@@ -31,10 +33,11 @@ export function readSettings(fields: JsonObject, scope: Scope): Settings {
       );}
   }
   const parts = partsOf(values.get("connectionstring") ?? "");
-  return {
-    get: (...names) => names.map((name) => values.get(name) || parts.get(name)).find(Boolean),
-    sealed,
-  };
+  // A field wins over the string, and in the string the last of several synonyms wins.
+  const get = (...names: string[]): string | undefined =>
+    names.map((name) => values.get(name)).find(Boolean) ??
+      parts.findLast(([name, value]) => value && names.includes(name))?.[1];
+  return { get, sealed };
 }
 
 function isInVault(json: Json | undefined): boolean {
@@ -44,25 +47,29 @@ function isInVault(json: Json | undefined): boolean {
 function isSealed(json: Json | undefined, scope: Scope): boolean {
   const value = templateOf(json, scope);
   const isBlank = /^\**$/.test(flatten(value));
-  return isInVault(json) || isBlank || (value.every(isSlot) && !isPhysical(value));
+  const isWithheld = isArmExpression(asString(unwrap(json)) ?? "") || flatten(value) === IN_VAULT;
+  return isInVault(json) || isBlank || isWithheld;
 }
 
-function partsOf(connectionString: string): ReadonlyMap<string, string> {
-  const url = /^(?:jdbc:)?[a-z+]+:\/\/(?:[^/]*@)?([^/?]*)\/?([^?]*)\??(.*)$/is
-    .exec(connectionString.trim());
+function partsOf(connectionString: string): [name: string, value: string][] {
+  const url = /^(?:jdbc:)?[a-z+]+:\/\/(?:[^/]*@)?([^/?]*)\/?([^?]*)\??(.*)$/is.exec(
+    connectionString.trim(),
+  );
   if (url) {
     const [, server, database, query] = url;
-    const options = [...new URLSearchParams(query)];
-    return new Map([
-      ["server", server],
-      ["database", database],
-      ...options.map(([name, value]) => [name.toLowerCase(), value] as const),
-    ]);
+    const options = [...new URLSearchParams(query)].map((
+      [name, value],
+    ): [string, string] => [name.toLowerCase(), value]);
+    return [["server", server], ["database", database], ...options];
   }
+  // A slot that stands for whole parts may name another server. A masked part was no address.
+  const open = connectionString.split(";").find((part) =>
+    /^[^=]*$/.test(part) && part.trim() !== IN_VAULT && unflatten(part).some(isSlot)
+  );
+  if (open) return [["server", open], ["url", open]];
   try {
-    // A part that is wholly masked has no `=`, and would swallow the name of the next.
-    return parse(connectionString.replaceAll(`;${IN_VAULT};`, ";"));
+    return [...parse(connectionString.replaceAll(`;${IN_VAULT};`, ";"))];
   } catch {
-    return new Map();
+    return [];
   }
 }

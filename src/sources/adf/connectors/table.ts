@@ -8,7 +8,8 @@ type Row = [kind: Store["kind"], engine: string | undefined, ...types: string[]]
 // deno-fmt-ignore
 const ROWS: Row[] = [
   ["azure_storage", undefined, "AzureBlobStorage", "AzureStorage", "AzureBlobFS"],
-  ["s3", undefined, "AmazonS3", "AmazonS3Compatible", "OracleCloudStorage"],
+  ["s3", undefined, "AmazonS3"],
+  ["s3", "s3_compatible", "AmazonS3Compatible", "OracleCloudStorage"],
   ["gcs", undefined, "GoogleCloudStorage"],
 
   ["files", "sftp", "Sftp"],

@@ -11,6 +11,7 @@ import {
   type Json,
   type JsonObject,
 } from "../../../base/json.ts";
+import { hashJson } from "../../../base/hash.ts";
 import { isArmExpression } from "../arm/expression.ts";
 import { connect, type Connection } from "../connectors/connection.ts";
 import { type Dataset, describe, referencedDataset } from "../datasets/dataset.ts";
@@ -41,11 +42,13 @@ interface Run {
   /** What each source, sink and external call does. */
   streams: { name: string; role: string; effects: Effects }[];
   flowlets: number;
+  /** The hash of each script that is run. */
+  scripts: string[];
 }
 
 /** What an activity's data flow touches. `settings` are the activity's `typeProperties`. */
 export function dataFlowEffects(settings: JsonObject, factory: Factory): Effects {
-  const run: Run = { factory, inputs: new Map(), streams: [], flowlets: 0 };
+  const run: Run = { factory, inputs: new Map(), streams: [], flowlets: 0, scripts: [] };
   // A Power Query flow keeps its sinks on the activity.
   const sinks = [
     ...Object.values(asObject(settings.sinks)),
@@ -61,7 +64,9 @@ export function dataFlowEffects(settings: JsonObject, factory: Factory): Effects
     const fedBy = sources.filter((source) => above.has(source));
     for (const { properties } of effects.writes) if (properties) properties.fed_by = fedBy;
   }
-  return combine(run.streams.map(({ effects }) => effects));
+  const { reads, writes, removes, opaque } = combine(run.streams.map(({ effects }) => effects));
+  const code = run.scripts.length > 1 ? hashJson(run.scripts) : run.scripts.at(0);
+  return { reads, writes, removes, opaque, code };
 }
 
 interface Opening {
@@ -97,6 +102,9 @@ function openFlow(run: Run, reference: JsonObject, { prefix, sinks = [], outer }
   const text = scriptText(properties, [...entries.values()]);
   if (text === undefined) return giveUp(run, outer?.name ?? flowName, "placeholder");
   const script = parseScript(text);
+  run.scripts.push(
+    isPowerQuery(properties) ? hashJson([script.sha256, settings.script]) : script.sha256,
+  );
   const scope = bindFlow(script, reference.parameters, outer?.scope);
   const statements = new Map(script.statements.map((statement) => [statement.name, statement]));
 
@@ -145,7 +153,7 @@ interface Member {
   statement?: Statement;
 }
 
-const FILE_FORMATS = /^'(?:delimited|parquet|json|avro|orc|xml|excel|delta|cdm|rest)'$/;
+const FILE_FORMATS = /^'(?:delimited|parquet|json|avro|orc|xml|excel|delta|iceberg|cdm|rest)'$/;
 
 function streamEffects(
   factory: Factory,
@@ -196,12 +204,14 @@ function rebind(reference: Json | undefined, passed: Json | undefined): Json | u
   };
 }
 
+function isPowerQuery(properties: JsonObject): boolean {
+  return typeOf(properties) === "WranglingDataFlow";
+}
+
 // Older flows keep each statement beside its stream. A Power Query flow's own script is M.
 function scriptText(properties: JsonObject, entries: readonly JsonObject[]): string | undefined {
   const { script, scriptLines } = settingsOf(properties);
-  const own = typeOf(properties) === "WranglingDataFlow"
-    ? []
-    : [scriptLines ?? script ?? []].flat();
+  const own = isPowerQuery(properties) ? [] : [scriptLines ?? script ?? []].flat();
   const lines = [...own, ...entries.flatMap((entry) => entry.script ?? [])];
   const isText = (line: unknown): line is string =>
     typeof line === "string" && !isArmExpression(line);

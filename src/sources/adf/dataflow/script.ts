@@ -1,5 +1,6 @@
 // The outline of a data-flow script: `inputs operation(options) ~> name`, over and over.
 
+import { hashJson } from "../../../base/hash.ts";
 import { createMemo } from "../../../base/memo.ts";
 
 /** One statement of a script. */
@@ -20,6 +21,8 @@ export interface Script {
   statements: Statement[];
   /** The declared parameters, with their defaults. */
   parameters: Map<string, string | undefined>;
+  /** The hash of its text, without the indentation. */
+  sha256: string;
 }
 
 // Strings, comments and braced names, inside which no mark counts. Each may run to the end.
@@ -66,7 +69,8 @@ function readScript(whole: string): Script {
     const fallback = opening < 0 ? undefined : declaration.slice(opening);
     return [declaration.split(/\s/, 1)[0], fallback] as const;
   });
-  return { statements, parameters: new Map(parameters) };
+  const sha256 = hashJson(whole.split("\n").map((line) => line.trim()).filter(Boolean).join("\n"));
+  return { statements, parameters: new Map(parameters), sha256 };
 }
 
 function parseOptions(body: string): Map<string, string> {

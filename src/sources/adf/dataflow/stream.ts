@@ -72,6 +72,8 @@ export function sourceStreamEffects(stream: Stream): Effects {
 export function sinkStreamEffects(stream: Stream): Effects {
   const { dataset, options } = stream;
   if (dataset.unreadable) return { writes: [unproven(dataset, dataset.unreadable)] };
+  const procedure = value(stream, "procedureName");
+  if (procedure.length > 0) return procedureEffects(dataset, procedure, "writes");
   const writes = dataset.shape === "file" ? sinkFiles(stream) : [tableOf(stream)];
   const scripts = [...list(stream, "preSQLs"), ...list(stream, "postSQLs")];
   const isEmptied = options.get("truncate") === "true" && dataset.shape !== "file";
@@ -90,7 +92,9 @@ function sinkFiles(stream: Stream): DataAsset[] {
   if (options.has("rowUrlColumn") || options.has("rowFolderUrlColumn")) {
     return [selectedAsset(files, { folder: [RUN_TIME], file: [] }, "run_time_name")];
   }
-  if (partial || stream.dataset.engine === "http") return [filesAsset(files)];
+  if (
+    partial || stream.dataset.engine === "http" || (stream.inline && files.path.file.length > 0)
+  ) return [filesAsset(files)];
   // A key partition puts each value in a subfolder of its own.
   const recursive = /^\(\s*'key'/.test(options.get("partitionBy") ?? "") || undefined;
   const pattern = mapText(
@@ -113,7 +117,7 @@ function filesOf(stream: Stream): Files {
   const placement = inContainer(dataset.connection, normaliseSlashes(container));
   const at = (path: Path): Files => ({ origin: dataset.origin, placement, path });
   // A Delta table is its whole folder. Where a CDM entity's files lie is in a manifest, not here.
-  if (format === "delta") return at({ folder, file: [], recursive: true });
+  if (format === "delta" || format === "iceberg") return at({ folder, file: [], recursive: true });
   if (format === "cdm") {
     return at({ folder: joinPath(folder, [RUN_TIME]), file: [], partial: true });
   }

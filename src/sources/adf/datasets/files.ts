@@ -18,6 +18,7 @@ import {
   mapText,
   normaliseSlashes,
   render,
+  RUN_TIME,
   splitFirstSegment,
   splitLastSegment,
   type Template,
@@ -38,8 +39,8 @@ export interface Files {
   path: Path;
   /** Whether the call site pins the path down enough for a signature. */
   signable?: boolean;
-  /** Whether the path holds a value that the call site passes and the location never reads. */
-  assumed?: boolean;
+  /** A folder or file name that the call site passes and the location never reads. */
+  unread?: Partial<Path>;
 }
 
 /** The files that a dataset names. */
@@ -51,12 +52,12 @@ export function datasetFiles(dataset: Dataset): Files {
   if (!scope?.passed.size) return { origin, placement, path: { folder, file } };
 
   const { passed } = scope;
-  const unread = (name: string, own: Template): Template | undefined => {
+  const unreadAs = (name: string, own: Template): Template | undefined => {
     const value = passed.get(name);
     if (own.length > 0 || !value?.length) return undefined;
     return referencesIn(dataset.settings).parameters.has(name) ? undefined : value;
   };
-  const [passedFolder, passedFile] = [unread("folderpath", folder), unread("filename", file)];
+  const [passedFolder, passedFile] = [unreadAs("folderpath", folder), unreadAs("filename", file)];
   const isKnown = storeLabel(placement.store) !== undefined;
   const isWhollyUnknown = !connection.narrowed && /^(?:<P>)*$/.test(render(root)) &&
     (placement.store?.account ?? placement.store?.stand_in) === undefined;
@@ -65,17 +66,21 @@ export function datasetFiles(dataset: Dataset): Files {
   return {
     origin,
     placement,
-    path: { folder: passedFolder ?? folder, file: passedFile ?? file },
+    path: { folder, file },
     signable: isAnchored && (isKnown || isWhollyUnknown),
-    assumed: (passedFolder ?? passedFile) !== undefined,
+    unread: (passedFolder ?? passedFile) && { folder: passedFolder, file: passedFile },
   };
 }
 
 /** The asset of files that nothing overrides, at their own path or at a closer reading of it. */
 export function filesAsset(files: Files, path: Path = files.path): DataAsset {
-  const { origin, placement, placement: { store }, signable, assumed } = files;
-  const located = fileAsset(origin, placement, path);
-  const asset = assumed
+  const { origin, placement, placement: { store }, signable, unread } = files;
+  // What the author meant is good for a likely link, though ADF itself ignores it.
+  const meant = unread
+    ? { folder: unread.folder ?? path.folder, file: unread.file ?? path.file }
+    : path;
+  const located = fileAsset(origin, placement, meant);
+  const asset = unread
     ? unknownAsset(origin, { store, reason: "unused_binding" }, "file")
     : located;
   const { path: tidy, reason } = located.properties ?? {};
@@ -142,16 +147,11 @@ interface Location extends Path {
 const CONTAINER_FIRST = /^(?:AzureBlob|AzureBlobFSFile)$/i;
 
 function locationOf(dataset: Dataset): Location {
-  const { settings, type, connection } = dataset;
+  const { settings, type } = dataset;
   const isLegacy = !isObject(settings.location);
   const location = asObject(isLegacy ? settings : settings.location);
-  const read = (json: Json | undefined): Template => {
-    const value = settingOf(dataset, json);
-    const isWindows = connection.connector?.engine === "smb";
-    return normaliseSlashes(
-      isWindows ? mapText(value, (text) => text.replaceAll("\\", "/")) : value,
-    );
-  };
+  const read = (json: Json | undefined): Template =>
+    normaliseSlashes(withSlashes(dataset, settingOf(dataset, json)));
 
   const rootKeys = location.type === "AzureBlobFSLocation"
     ? ["fileSystem", "container"]
@@ -164,7 +164,11 @@ function locationOf(dataset: Dataset): Location {
     return { root: given, folder, file, folderSource: whole };
   }
   const [folder, file] = [location.folderPath, location.fileName]
-    .map((json) => isLegacy ? wildcards(read(json)) : read(json));
+    .map((json) =>
+      isLegacy
+        ? wildcards(settings.partitionedBy ? withPartitions(read(json)) : read(json))
+        : read(json)
+    );
   const folderSource = location.folderPath;
   if (isLegacy && CONTAINER_FIRST.test(type)) {
     const [root, rest] = splitFirstSegment(folder);
@@ -173,4 +177,17 @@ function locationOf(dataset: Dataset): Location {
   // No container's name holds a slash, so what follows one is the start of the folder.
   const [root, extra] = splitFirstSegment(given);
   return { root, folder: joinPath(extra, folder), file, folderSource };
+}
+
+/** A path with forward slashes, on a store where Windows' own mean the same. */
+export function withSlashes({ engine }: Dataset, path: Template): Template {
+  return engine === "smb" ? mapText(path, (text) => text.replaceAll("\\", "/")) : path;
+}
+
+// Under `partitionedBy`, each run fills in `{Year}`.
+function withPartitions(path: Template): Template {
+  return mapText(
+    path,
+    (text) => text.split(/(\{\w+\})/).map((part, index) => index % 2 === 0 ? part : RUN_TIME),
+  );
 }

@@ -1,20 +1,21 @@
-// Which activity touches what. An activity type with no row here touches no data.
+// Which activity touches what. An activity type with no row here proves nothing.
 
 import { type DataAsset, openReason, unknownAsset } from "../../../asset/asset.ts";
 import { literalText, type Template, template } from "../../../asset/template.ts";
 import {
-  asArray,
   asObject,
   asString,
   isObject,
   type Json,
   type JsonObject,
+  listOf,
 } from "../../../base/json.ts";
 import { connect, type Connection, connectPool } from "../connectors/connection.ts";
 import { azureStore } from "../connectors/place.ts";
 import { dataFlowEffects } from "../dataflow/effects.ts";
 import { type Dataset, describe, embeddedDataset, referencedDataset } from "../datasets/dataset.ts";
 import { filesAsset, filesAt } from "../datasets/files.ts";
+import { unproven } from "../datasets/table.ts";
 import { templateOf, unwrap } from "../expression/template.ts";
 import { type Factory, settingsOf, typeOf } from "../factory.ts";
 import { select, sinkEffects, sourceEffects } from "./copy.ts";
@@ -31,7 +32,7 @@ type Rule = (site: Site) => Effects;
 const RULES = new Map<string, Rule>(
   Object.entries<Rule>({
     Copy: copy,
-    Lookup: (site) => sourceEffects(datasetOf(site), asObject(site.settings.source)),
+    Lookup: (site) => sourceEffects(datasetOf(site), site.settings.source),
     GetMetadata: inspect,
     Validation: inspect,
     Delete: remove,
@@ -86,18 +87,30 @@ const RULES = new Map<string, Rule>(
 
 /** What an activity reads, writes, removes and hides. */
 export function effectsOf(activity: JsonObject, factory: Factory): Effects {
-  const rule = RULES.get(typeOf(activity).toLowerCase());
-  return rule?.({ activity, settings: settingsOf(activity), factory }) ?? {};
+  const rule = RULES.get(typeOf(activity).toLowerCase()) ?? declared;
+  return rule({ activity, settings: settingsOf(activity), factory });
+}
+
+// What such an activity does with the datasets that it lists is not known, but they are not lost.
+function declared({ activity: { inputs, outputs }, factory }: Site): Effects {
+  if (inputs === undefined && outputs === undefined) return {};
+  const [reads, writes] = [inputs, outputs].map((references) =>
+    listOf(references).map((reference) =>
+      unproven(referencedDataset(reference, factory, VIA_DATASET), "unknown_activity")
+    )
+  );
+  return { reads, writes };
 }
 
 const VIA_DATASET = { via: "dataset" };
 
 function copy({ activity, settings, factory }: Site): Effects {
-  const [source, sink] = [asObject(settings.source), asObject(settings.sink)];
-  const datasets = (references: Json | undefined, { datasetSettings }: JsonObject): Dataset[] => {
+  const { source, sink } = settings;
+  const datasets = (references: Json | undefined, end: Json | undefined): Dataset[] => {
+    const { datasetSettings } = asObject(end);
     if (isObject(datasetSettings)) return [embeddedDataset(datasetSettings, VIA_DATASET)];
     // A copy always has both ends, so one that is not given is unknown rather than absent.
-    const given = asArray(references);
+    const given = listOf(references);
     return (given.length > 0 ? given : [null]).map((reference) =>
       referencedDataset(reference, factory, VIA_DATASET)
     );
@@ -118,14 +131,14 @@ function datasetOf({ settings, factory }: Site): Dataset {
 
 // A folder's metadata lists its own children, whatever `recursive` says.
 function inspect(site: Site): Effects {
-  const { selected } = select(datasetOf(site), asObject(site.settings.storeSettings), false);
+  const { selected } = select(datasetOf(site), site.settings.storeSettings, false);
   return { reads: [selected] };
 }
 
 function remove(site: Site): Effects {
   const store = asObject(site.settings.storeSettings);
   const recursive = unwrap(store.recursive ?? site.settings.recursive) === true;
-  const { selected, list } = select(datasetOf(site), store, recursive);
+  const { selected, list } = select(datasetOf(site), site.settings.storeSettings, recursive);
   return { removes: [selected], reads: list && [list] };
 }
 

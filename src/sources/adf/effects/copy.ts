@@ -1,6 +1,7 @@
 // A dataset as a source or a sink: what the activity's own settings make of its location.
 
-import type { DataAsset } from "../../../asset/asset.ts";
+import { type DataAsset, openReason } from "../../../asset/asset.ts";
+import type { Reason } from "../../../asset/reason.ts";
 import {
   normaliseSlashes,
   splitLastSegment,
@@ -9,7 +10,13 @@ import {
 } from "../../../asset/template.ts";
 import { asObject, type Json, type JsonObject } from "../../../base/json.ts";
 import { type Dataset, settingOf } from "../datasets/dataset.ts";
-import { datasetFiles, filesAsset, filesAt, selectedAsset } from "../datasets/files.ts";
+import {
+  datasetFiles,
+  filesAsset,
+  filesAt,
+  selectedAsset,
+  withSlashes,
+} from "../datasets/files.ts";
 import { datasetTable, unproven } from "../datasets/table.ts";
 import { wildcards } from "../datasets/wildcards.ts";
 import { isUnset, templateOf, unwrap } from "../expression/template.ts";
@@ -22,7 +29,10 @@ import {
 } from "./effects.ts";
 
 /** What a Copy or a Lookup does with its source. */
-export function sourceEffects(dataset: Dataset, source: JsonObject): Effects {
+export function sourceEffects(dataset: Dataset, json: Json | undefined): Effects {
+  const deferred = whyDeferred(json);
+  if (deferred) return { reads: [unproven(dataset, deferred)] };
+  const source = asObject(json);
   const procedure = override(source, /StoredProcedureName$/);
   if (procedure) return procedureEffects(dataset, procedure, "reads");
   const query = override(source, /^query$|Query$/);
@@ -30,7 +40,7 @@ export function sourceEffects(dataset: Dataset, source: JsonObject): Effects {
   const store = asObject(source.storeSettings);
   // A flag that a run decides proves no subfolder.
   const recursive = unwrap(store.recursive ?? source.recursive ?? true) === true;
-  const { selected, list } = select(dataset, store, recursive);
+  const { selected, list } = select(dataset, source.storeSettings, recursive);
   return {
     reads: list ? [selected, list] : [selected],
     removes: store.deleteFilesAfterCompletion === true ? [selected] : undefined,
@@ -38,7 +48,10 @@ export function sourceEffects(dataset: Dataset, source: JsonObject): Effects {
 }
 
 /** What a Copy does with its sink. `fromTree` says that its source may span subfolders. */
-export function sinkEffects(dataset: Dataset, sink: JsonObject, fromTree: boolean): Effects {
+export function sinkEffects(dataset: Dataset, json: Json | undefined, fromTree: boolean): Effects {
+  const deferred = whyDeferred(json);
+  if (deferred) return { writes: [unproven(dataset, deferred)] };
+  const sink = asObject(json);
   const procedure = override(sink, /StoredProcedureName$/);
   const written = procedure
     ? procedureEffects(dataset, procedure, "writes")
@@ -50,12 +63,14 @@ export function sinkEffects(dataset: Dataset, sink: JsonObject, fromTree: boolea
 /** What `storeSettings` select of a dataset, and the file that lists them, if one does. */
 export function select(
   dataset: Dataset,
-  store: JsonObject,
+  storeSettings: Json | undefined,
   recursive: boolean,
 ): { selected: DataAsset; list?: DataAsset } {
-  if (dataset.unreadable) return { selected: unproven(dataset, dataset.unreadable) };
+  const doubt = dataset.unreadable ?? whyDeferred(storeSettings);
+  if (doubt) return { selected: unproven(dataset, doubt) };
+  const store = asObject(storeSettings);
   const setting = (json: Json | undefined): Template | undefined =>
-    isUnset(json) ? undefined : templateOf(json);
+    isUnset(json) ? undefined : withSlashes(dataset, templateOf(json));
   const [list, prefix, folderPattern, filePattern] = [
     store.fileListPath,
     store.prefix,
@@ -121,6 +136,11 @@ function sinkAsset(dataset: Dataset, sink: JsonObject, fromTree: boolean): DataA
 // A bare base URL is no folder: it does not take in what is sent to the addresses below it.
 function isWebRoot({ engine }: Dataset, file: Template): boolean {
   return engine === "http" && file.length === 0;
+}
+
+// Settings that are one expression as a whole may hold any override.
+function whyDeferred(settings: Json | undefined): Reason | undefined {
+  return typeof unwrap(settings) === "string" ? openReason(templateOf(settings)) : undefined;
 }
 
 function override(settings: JsonObject, name: RegExp): Template | undefined {

@@ -17,12 +17,14 @@ export interface Effects {
   removes?: DataAsset[];
   /** The code it runs that the export does not hold. */
   opaque?: OpaqueStep[];
+  /** The hash of the code it runs that the export keeps elsewhere. */
+  code?: string;
 }
 
 /** Several effects as one, in order. */
 export function combine(all: readonly Effects[]): Effects {
   if (all.length === 1) return all[0];
-  const sum: Required<Effects> = { reads: [], writes: [], removes: [], opaque: [] };
+  const sum: Required<Omit<Effects, "code">> = { reads: [], writes: [], removes: [], opaque: [] };
   for (const { reads, writes, removes, opaque } of all) {
     reads?.forEach((asset) => sum.reads.push(asset));
     writes?.forEach((asset) => sum.writes.push(asset));

@@ -62,7 +62,7 @@ const TEXT = /\s*'([^']*(?:''[^']*)*)'/y;
 const NUMBER = /\s*([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)/y;
 const NAME = /\s*([\p{L}_$][\p{L}\p{N}_$]*)/uy;
 // One revision of the docs writes `?Name` with no dot.
-const MEMBER = /\s*(?:\?\s*\.?|\.)\s*([\p{L}\p{N}_$@#-]+)/uy;
+const MEMBER = /\s*(?:\?\s*\.|\?|\.)\s*([\p{L}\p{N}_$@#-]+)/uy;
 const SUBSCRIPT = /\s*((?:\?\.?)?\[)/y;
 const MARK = { "(": /\s*(\()/y, ")": /\s*(\))/y, "]": /\s*(\])/y, ",": /\s*(,)/y };
 const CONSTANTS = ["true", "false", "null"];

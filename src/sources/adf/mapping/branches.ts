@@ -1,4 +1,4 @@
-import { asArray, asObject, isObject, type Json, type JsonObject } from "../../../base/json.ts";
+import { asObject, isObject, type Json, type JsonObject, listOf } from "../../../base/json.ts";
 import { unwrap } from "../expression/template.ts";
 import { settingsOf } from "../factory.ts";
 
@@ -30,12 +30,10 @@ export function branchingOf(activity: JsonObject, type: string): Branching | und
   const raw = isObject(activity.typeProperties) ? { ...activity, typeProperties: rest } : activity;
   if (type !== "Switch" || settings.cases === undefined) return { branches, raw };
 
-  const cases = asArray(settings.cases);
+  const cases = listOf(settings.cases);
   const values = cases.map((entry) => caseValue(asObject(entry).value));
   const labels = uniqueLabels(values);
-  if (Array.isArray(settings.cases)) {
-    rest.cases = cases.map((entry) => isObject(entry) ? without(entry, ["activities"]) : entry);
-  }
+  rest.cases = cases.map((entry) => isObject(entry) ? without(entry, ["activities"]) : entry);
   const repeated = [...Map.groupBy(labels, (_, index) => values[index])].filter(([, given]) =>
     given.length > 1
   );
@@ -50,11 +48,6 @@ export function branchingOf(activity: JsonObject, type: string): Branching | und
     raw,
     repeats: repeated.length > 0 ? Object.fromEntries(repeated) : undefined,
   };
-}
-
-/** A list. Anything else in its place is kept as its one item. */
-export function listOf(json: Json | undefined): Json[] {
-  return Array.isArray(json) ? json : json === undefined || json === null ? [] : [json];
 }
 
 /** An object without some keys. */
@@ -73,14 +66,17 @@ function caseValue(json: Json | undefined): string {
   return typeof value === "string" ? value : JSON.stringify(value);
 }
 
+// ADF allows 25 cases. Far past that, a number keeps labels from growing with every repeat.
+const MOST_PREFIXES = 100;
+
 function uniqueLabels(values: readonly string[]): string[] {
   const taken = new Set(["default"]);
-  const latest = new Map<string, string>();
-  return values.map((value) => {
-    let label = latest.get(value) ?? value;
-    while (taken.has(label)) label = `case:${label}`;
+  return values.map((value, index) => {
+    let label = value;
+    for (let tries = 1; taken.has(label); tries++) {
+      label = tries === MOST_PREFIXES ? `case:${index}:${value}` : `case:${label}`;
+    }
     taken.add(label);
-    latest.set(value, label);
     return label;
   });
 }

@@ -1,10 +1,10 @@
 import {
-  asArray,
   asObject,
   asString,
   isObject,
   type Json,
   type JsonObject,
+  listOf,
 } from "../../../base/json.ts";
 import { distinctNames } from "../../../base/names.ts";
 import type {
@@ -17,7 +17,7 @@ import type {
 import { effectsOf } from "../effects/activity.ts";
 import { type Factory, find, referenceName, settingsOf, typeOf } from "../factory.ts";
 import { activityType } from "./activity_types.ts";
-import { type Branching, branchingOf, listOf } from "./branches.ts";
+import { type Branching, branchingOf } from "./branches.ts";
 import { policyOf } from "./policy.ts";
 
 /** An activity with its children found, before any has a key. */
@@ -82,7 +82,7 @@ function mapActivity(
   const activity = asObject(json);
   const nativeType = asString(activity.type);
   const type = activityType(nativeType ?? "");
-  const { reads = [], writes = [], removes, opaque } = effectsOf(activity, factory);
+  const { reads = [], writes = [], removes, opaque, code } = effectsOf(activity, factory);
   const properties: NodeProperties = { strategy: type?.strategy ?? "unsupported" };
   if (asString(activity.state)?.toLowerCase() === "inactive") properties.inactive = true;
   if (type?.name === "ExecutePipeline") {
@@ -94,6 +94,7 @@ function mapActivity(
   if (branching?.repeats) properties.duplicate_switch_cases = branching.repeats;
   if (removes?.length) properties.removes = removes;
   if (opaque?.length) properties.opaque = opaque;
+  if (code) properties.code_sha256 = code;
 
   const node: SourceNode = {
     node_type: "SourceNode",
@@ -103,7 +104,7 @@ function mapActivity(
     source: "adf",
     name,
     native_type: nativeType,
-    dependencies: asArray(activity.dependsOn).map((entry) => dependencyOf(entry, keyOf)),
+    dependencies: listOf(activity.dependsOn).map((entry) => dependencyOf(entry, keyOf)),
     policy: policyOf(activity, type?.name ?? ""),
     data_reads: reads,
     data_writes: writes,

@@ -1,10 +1,18 @@
-import { asArray, asObject, asString, isObject, type Json, mapValues } from "../../../base/json.ts";
+import {
+  asArray,
+  asObject,
+  asString,
+  isObject,
+  type Json,
+  listOf,
+  mapValues,
+} from "../../../base/json.ts";
 import type { ParameterSpec, ScheduleSpec, SourceGraph } from "../../../graph/model.ts";
 import { deriveLineage } from "../../../lineage/edges.ts";
 import type { Definition } from "../definition.ts";
 import { type Factory, find, propertiesOf } from "../factory.ts";
 import { detectMotifs } from "../motifs/detect.ts";
-import { listOf, without } from "./branches.ts";
+import { without } from "./branches.ts";
 import { mapActivities } from "./nodes.ts";
 
 /** A pipeline as a graph, with its lineage. `name` is the pipeline's, made distinct. */

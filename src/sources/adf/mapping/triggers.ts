@@ -12,6 +12,7 @@ import type { ScheduleSpec } from "../../../graph/model.ts";
 import { connect } from "../connectors/connection.ts";
 import { filesAsset, filesAt } from "../datasets/files.ts";
 import type { Definition } from "../definition.ts";
+import { flatten } from "../expression/flat.ts";
 import { templateOf } from "../expression/template.ts";
 import { type Factory, find, propertiesOf, referenceName, settingsOf, typeOf } from "../factory.ts";
 
@@ -109,11 +110,13 @@ function watchedBy(type: string, settings: JsonObject, factory: Factory): DataAs
   return type === "BlobEventsTrigger" && seesWrites ? blobEvents(settings) : undefined;
 }
 
-function blobEvents(settings: JsonObject): DataAsset {
+function blobEvents(settings: JsonObject): DataAsset | undefined {
   const [begins, ends] = [settings.blobPathBeginsWith, settings.blobPathEndsWith].map((json) =>
     templateOf(json)
   );
   const [start, exact] = [blobPath(begins), blobPath(ends)];
+  // A whole path that lies outside the prefix never fires.
+  if (exact && !flatten(ends).startsWith(flatten(begins))) return undefined;
   const container = start?.container ?? exact?.container ??
     (begins.length > 0 ? [{ slot: "unread" }] : []);
   const [folder, name] = splitLastSegment(exact?.rest ?? start?.rest ?? []);

@@ -1,0 +1,36 @@
+import { asObject } from "../../base/json.ts";
+import { endsIn, type Noise, omit, PLAIN, SETS } from "../../graph/noise.ts";
+
+const isTime = endsIn(["startTime", "endTime"]);
+
+/** What differs between two exports of one factory without being a change. */
+export const ADF_NOISE: Noise = {
+  ...PLAIN,
+  layoutKinds: ["factory"],
+  // Outside `properties` is the envelope of the layout.
+  pipeline: ({ properties }) =>
+    omit(
+      asObject(properties),
+      ...["description", "parameters", "variables", "annotations", "folder", "concurrency"],
+      "lastPublishTime",
+    ),
+  task: (raw) => omit(raw, "name", "type", "dependsOn", "policy", "state"),
+  isSet: endsIn([
+    ...SETS,
+    ...["userProperties", "cases", "dependsOn", "events", "pipelines"],
+    ...["minutes", "hours", "weekDays", "monthDays", "monthlyOccurrences"],
+  ]),
+  isData: (path) => PLAIN.isData(path) || path.at(-1) === "body",
+  essence: (text, path) => {
+    if (isTime(path)) return text.replace(/\.0{1,9}(?!\d)/, "");
+    return /^@[^@{]/.test(text) ? tighten(text) : text.replace(INTERPOLATION, tighten);
+  },
+};
+
+// `@@` is an escaped `@`. What is not closed runs to the end, so that nothing is scanned twice.
+const INTERPOLATION = /@@|@\{(?:'[^']*'?|[^'}])*/g;
+
+/** An expression without the white space outside its quotes, but for that between two words. */
+function tighten(expression: string): string {
+  return expression.replace(/'[^']*'?|\w+(?:\s+\w+)*|\s+/g, (token) => token.trim() && token);
+}
