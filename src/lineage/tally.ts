@@ -18,7 +18,7 @@ export interface LineageTally {
   motifs: number;
 }
 
-/** Counts lineage. A table that a query replaces is not counted, since the query's own tables are. */
+/** Counts the lineage of active tasks. A query's own tables count for the one that it replaces. */
 export function tallyLineage(graphs: readonly SourceGraph[]): LineageTally {
   const tally = {
     identity: 0,
@@ -32,7 +32,8 @@ export function tallyLineage(graphs: readonly SourceGraph[]): LineageTally {
     tally.control_edges += lineage?.control_edges.length ?? 0;
     tally.data_edges += lineage?.data_edges.length ?? 0;
     tally.motifs += lineage?.motifs.length ?? 0;
-    for (const { node } of walk(tasks)) {
+    for (const { node, active } of walk(tasks)) {
+      if (!active) continue;
       for (const asset of node.data_reads.concat(node.data_writes)) {
         if (asset.identity !== null) tally.identity++;
         else if (asset.signature !== "") tally.signature++;

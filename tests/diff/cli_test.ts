@@ -75,6 +75,10 @@ Changed (1)
         - writes: "mssql://db.example/d/s.staged"
         + writes: "mssql://db.example/d/s.moved"
 
+Other definitions
+  ~ dataset out
+      ~ settings.table: "staged" → "moved"
+
 Links lost (1)
   mssql://db.example/d/s.staged  [identity]
     written by stage › copy
