@@ -31,7 +31,7 @@ export const CASE_EXPORTS: JsonObject[] = Object.values(CASE_FILES).flatMap(case
 
 /** Texts and JSON with secrets in them, or that only look so. */
 export const SECRETS: Json[] = casesIn(CASE_FILES["secrets.jsonl"])
-  .map(({ text, secure, json }) => text ?? secure ?? json);
+  .map(({ text, secure, json }) => text ?? secure ?? json ?? null);
 
 /** The example DAG folder, by path. */
 export const DAGS: Record<string, string> = textsIn("dags");
