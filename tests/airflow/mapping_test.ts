@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { describeAsset } from "../../src/asset/asset.ts";
 import { nodesOf, read } from "./support.ts";
 
-const OPERATORS = `from datetime import timedelta
+const OPERATORS = `from datetime import timedelta; from airflow import AssetAlias, Dataset
 from airflow.providers.any import operators as op
 `;
 
@@ -106,8 +106,8 @@ Deno.test("schedules", () => {
 
 Deno.test("an asset has one identity however it is spelled", () => {
   const { tasks } = dagWith([
-    `T("w", outlets=[Asset(name="orders", uri="S3://b/orders/?y=1&x=2#top"), op.AssetAlias("all")])`,
-    `T("r", inlets=[op.Dataset("s3://b/orders?x=2&y=1"), Asset.ref(name="orders"), Asset.ref(name="gone"), Asset(os.getenv("A"))])`,
+    `T("w", outlets=[Asset(name="orders", uri="S3://b/orders/?y=1&x=2#top"), AssetAlias("all")])`,
+    `T("r", inlets=[Dataset("s3://b/orders?x=2&y=1"), Asset.ref(name="orders"), Asset.ref(name="gone"), Asset(os.getenv("A"))])`,
   ]);
   const orders = "s3://b/orders?x=2&y=1";
   assert.deepEqual(named(tasks.w.data_writes), [orders, "asset-alias://all"]);

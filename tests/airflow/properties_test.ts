@@ -180,7 +180,7 @@ Deno.test("no code makes the reader throw, or gives what cannot be written", () 
   );
   fc.assert(fc.property(code, (text) => void hashJson(read(text))), {
     seed: 5,
-    numRuns: Number(Deno.env.get("RUNS") ?? 500),
+    numRuns: 500,
   });
 });
 

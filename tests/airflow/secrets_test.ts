@@ -54,3 +54,11 @@ Deno.test("a syntax error does not quote the file", () => {
   assert.deepEqual([files[0].status, files[0].line], ["failed", 8]);
   assert.doesNotMatch(JSON.stringify(files), /Secret/);
 });
+
+Deno.test("a value that one file uses as a secret is masked in another", () => {
+  const found = read(`from shared import X\nwith DAG("a"): T("a", password=X)`, {
+    "shared.py": `X = "${SECRET}"`,
+    "b.py": `from airflow import DAG\nfrom shared import X\nd = DAG("b", description=f"uses {X}")`,
+  });
+  assert.equal(found.graphs[1].description, "uses <masked>");
+});

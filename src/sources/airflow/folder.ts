@@ -6,7 +6,7 @@ import type { SourceFile } from "../../base/source_file.ts";
 import { Source } from "./python/source.ts";
 
 /** The size of the largest file that is read. Real DAG files stay under a fiftieth of it. */
-export const MAX_FILE_BYTES = 8 * 2 ** 20;
+const MAX_FILE_BYTES = 8 * 2 ** 20;
 
 /** The folders of a project that Airflow, or its usual images, put on Python's path. */
 const ON_PATH = ["dags", "plugins", "config", "src"];

@@ -16,7 +16,7 @@ interface Rules {
 }
 
 /** Whether a file is an `.airflowignore`. */
-export function isIgnoreFile(path: string): boolean {
+function isIgnoreFile(path: string): boolean {
   return posix.basename(path) === NAME;
 }
 

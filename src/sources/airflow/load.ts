@@ -25,8 +25,7 @@ export interface Loaded {
   unread: Doubt[];
 }
 
-/** Why evaluation stops when a file has taken its steps. */
-export const TOO_LONG = `evaluation passed the limit of ${
+const TOO_LONG = `evaluation passed the limit of ${
   grouped(MAX_STEPS)
 } steps or ${MAX_CALL_DEPTH} nested calls`;
 
@@ -38,17 +37,14 @@ export function isExhaustion(fault: unknown): boolean {
 /** Evaluates a file. `named` is told of every value that is given a name. */
 export function loadFile(folder: Folder, source: Source, named: Host["named"]): Loaded {
   const airflow = new Airflow(named);
-  const m = new Machine(folder, airflow, {
-    source,
-    node: { nodeType: "Module", lineno: 1, col_offset: 0 },
-  });
+  const m = new Machine(folder, airflow, source.start);
   const { scope } = createModule(m, source.path.slice(0, -3).replaceAll("/", "."), source);
   // Airflow gives the module a name of its own making, which is never `__main__`.
   scope.variables.cells.set(
     "__name__",
     new Unknown("__name__", { text: ["unusual_prefix_", { slot: "deployment" }] }),
   );
-  const stop = stopOf(m, () => runModule(m, scope));
+  const stops = stopsOf(m, () => runModule(m, scope));
 
   const { dags: made, suspicions } = airflow.bag;
   const bound = globalsOf(scope.variables);
@@ -61,12 +57,12 @@ export function loadFile(folder: Folder, source: Source, named: Host["named"]): 
     }
   }
   const real = made.filter(({ tentative, tasks }) => !tentative || tasks.length > 0);
-  const isLoaded = (dag: Dag): boolean => dag.registered || bound.has(dag) || stop !== undefined;
+  const isLoaded = (dag: Dag): boolean => dag.registered || bound.has(dag) || stops.length > 0;
   const dags = real.filter(isLoaded);
   for (const dag of dags) {
     const doubt = doubtSince(dag.region, 0);
     if (doubt) dag.addGap({ ...doubt, reason: `the DAG itself depends on ${doubt.reason}` });
-    if (stop) dag.addGap(stop);
+    for (const stop of stops) dag.addGap(stop);
   }
 
   const explained = new Set(
@@ -85,22 +81,26 @@ export function loadFile(folder: Folder, source: Source, named: Host["named"]): 
     dags,
     unregistered: real.filter((dag) => !isLoaded(dag) && dag.home === source.path),
     unseen: distinct(suspicions.filter(isUnseen)),
-    unread: stop ? [stop] : distinct(suspicions),
+    unread: stops.length > 0 ? stops : distinct(suspicions),
   };
 }
 
-function stopOf(m: Machine, run: () => void): Doubt | undefined {
+// Why the file, or a module that it imports, is not read to its end.
+function stopsOf(m: Machine, run: () => void): Doubt[] {
+  const describe = ({ site, types, why }: Raised): Doubt => ({
+    site,
+    reason: `loading the file raises ${types[0]}${
+      why ? ` (${why})` : ""
+    }, so the rest of it is not read`,
+  });
   try {
     run();
   } catch (fault) {
-    if (isExhaustion(fault)) return m.doubt(`${TOO_LONG}, so the rest of the file is not read`);
+    if (isExhaustion(fault)) return [m.doubt(`${TOO_LONG}, so the rest of the file is not read`)];
     if (!(fault instanceof Raised)) throw fault;
-    const why = fault.why ? ` (${fault.why})` : "";
-    return {
-      site: fault.site,
-      reason: `loading the file raises ${fault.types[0]}${why}, so the rest of it is not read`,
-    };
+    return [...m.failedImports, fault].map(describe);
   }
+  return m.failedImports.map(describe);
 }
 
 // The values that a module's variables have, or may have.

@@ -11,10 +11,10 @@ import { Exhausted, MAX_STEPS } from "../python/machine.ts";
 import type { Site } from "../python/source.ts";
 import { textOf, UNKNOWN_TEXT } from "../python/text.ts";
 import { Dict, isMany, List, Native, Obj, type Value } from "../python/values.ts";
-import { Secrets } from "./secrets.ts";
+import type { Secrets } from "./secrets.ts";
 
 /** How many characters of one piece of source, or of one value, are kept. */
-export const MAX_TEXT = 4000;
+const MAX_TEXT = 4000;
 const MAX_DEPTH = 20;
 
 /** Where some code is, and its text. */
@@ -28,11 +28,13 @@ export interface Excerpt extends JsonObject {
 export class Reader {
   /** Where each secret is, by file and line. */
   readonly findings = new Map<string, Finding>();
-  readonly #secrets = new Secrets();
+  readonly #secrets: Secrets;
   readonly #excerpts = new Map<Located, Excerpt>();
   #steps = 0;
 
-  constructor(readonly folder: Folder) {}
+  constructor(readonly folder: Folder, secrets: Secrets) {
+    this.#secrets = secrets;
+  }
 
   /** Pays for work, against a limit like that of evaluation. */
   spend(steps: number): void {

@@ -5,10 +5,17 @@ import { isSecretName, maskJson, maskText } from "../../../secrets/mask.ts";
 import { textOf } from "../python/text.ts";
 import type { Value } from "../python/values.ts";
 
+/** A value shorter than this is too common to be told from other text. */
+const SHORTEST = 6;
+
 /** The secrets that one file's code handles. */
 export class Secrets {
-  readonly values = new Set<string>();
+  readonly values: Set<string>;
   readonly #examined = { byName: new Set<Value>(), byShape: new Set<Value>() };
+
+  constructor(known: readonly string[]) {
+    this.values = new Set(known);
+  }
 
   /** Learns from a value that is given a name, or `""` for none. Gives whether it is a new secret. */
   learn(name: string, value: Value): boolean {
@@ -45,7 +52,19 @@ export class Secrets {
   }
 }
 
-const SHORTEST = 6;
+/** A search of plain data for any of many secrets, in one pass. */
+export function leakFinder(secrets: ReadonlySet<string>): (data: unknown) => string[] {
+  const spell = (secret: string): string => JSON.stringify(secret).slice(1, -1);
+  const distinctive = [...secrets].filter((secret) => secret.length >= SHORTEST && !isWord(secret));
+  const byStart = Map.groupBy(distinctive, (secret) => spell(secret).slice(0, 24));
+  if (byStart.size === 0) return () => [];
+  const starts = [...byStart.keys()].sort().reverse().map((start) =>
+    start.replace(/[$(-+.?[-^{|}]/g, "\\$&")
+  );
+  const pattern = new RegExp(starts.join("|"), "g");
+  return (data) =>
+    [...new Set(JSON.stringify(data).match(pattern))].flatMap((start) => byStart.get(start) ?? []);
+}
 
 function isWord(text: string): boolean {
   return /^[a-z_]{1,16}$/i.test(text);

@@ -1,5 +1,6 @@
 // One task as a node, but for the tables that wait for the whole export.
 
+import { merged } from "../model/taskflow.ts";
 import { literalText } from "../../../asset/template.ts";
 import type { JsonObject } from "../../../base/json.ts";
 import type { NodeProperties, OpaqueStep, SourceNode } from "../../../graph/model.ts";
@@ -7,7 +8,16 @@ import { Dag } from "../model/dag.ts";
 import { Task } from "../model/task.ts";
 import { inherited } from "../python/classes.ts";
 import { textOf } from "../python/text.ts";
-import { Builtin, Dict, Func, List, Unknown, unwrap, type Value } from "../python/values.ts";
+import {
+  Builtin,
+  contentsOf,
+  Dict,
+  Func,
+  List,
+  Unknown,
+  unwrap,
+  type Value,
+} from "../python/values.ts";
 import type { Birthplace } from "../model/dag.ts";
 import { assetsIn } from "./assets.ts";
 import { pulledIn } from "./jinja.ts";
@@ -41,10 +51,10 @@ export function draftTask(reader: Reader, task: Task, keys: ReadonlyMap<Task, st
   const operator = operatorNamed(task.operator);
   const func = functionOf(setting(task, "python_callable"));
   const rule = task.setting("trigger_rule");
-  const own = POLICY_NAMES.flatMap((name) => {
-    const value = (task.args.cells.has(name) ? task.args : task.defaults).get(name);
-    return value === undefined ? [] : [[name, value] as const];
-  });
+  // The DAG's defaults are its `default_policy`.
+  const own = [...merged(task.layers[1], task.args).cells].filter(([name]) =>
+    POLICY_NAMES.includes(name)
+  );
   const opaque = opaqueOf(reader, task, operator, func);
   const labels = [...task.labels].filter(([before]) => keys.has(before)).map((
     [before, label],
@@ -79,7 +89,7 @@ export function draftTask(reader: Reader, task: Task, keys: ReadonlyMap<Task, st
       return writer === undefined ? [] : [{ writer, key: reader.name([key]) }];
     },
   );
-  const connections = [...task.args.cells.keys(), ...task.defaults.cells.keys()].filter((name) =>
+  const connections = [...merged(...task.layers).cells.keys()].filter((name) =>
     /(^|_)conn_id$/.test(name)
   )
     .flatMap((name) => nameIn(reader, task, task.setting(name)) ?? []);
@@ -186,11 +196,7 @@ function textPulls(
   const texts = func ? [reader.excerpt(func.code.site).source.replace(/#.*/g, "")] : [];
   for (const value of values) {
     for (
-      const part of value instanceof List
-        ? value.items
-        : value instanceof Dict
-        ? value.cells.values()
-        : []
+      const part of contentsOf(value)
     ) {
       reader.spend(1 / 4);
       values.add(part);

@@ -59,7 +59,9 @@ export function setting(task: Task, path: string): Value | undefined {
 
 /** A templated argument's text, once rendered. */
 export function field(reader: Reader, task: Task, value: Value | undefined): Template {
-  return rendered(reader.text(value, task.place.site));
+  const text = rendered(reader.text(value, task.place.site));
+  reader.spend(text.length * 8);
+  return text;
 }
 
 const each = (value: Value | undefined): Value[] =>
@@ -75,7 +77,7 @@ function connectionOf(
   const given = names.map((name) => task.setting(name)).find((value) =>
     value !== undefined && value !== null
   );
-  const mayBeGiven = task.args.rest ?? task.defaults.rest ?? task.dag?.defaults.rest;
+  const mayBeGiven = task.layers.find(({ rest }) => rest !== undefined)?.rest;
   const value = given ?? mayBeGiven ?? fallback;
   return typeof value === "string" ? rendered([reader.name([value])]) : field(reader, task, value);
 }

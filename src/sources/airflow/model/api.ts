@@ -27,7 +27,7 @@ import { createDag, idOf } from "./dag.ts";
 import { createGroup } from "./group.ts";
 import { chain, cross, Label } from "./links.ts";
 import { createTask, Task } from "./task.ts";
-import { dagFactory, decorator, GroupFactory, merged, TaskFactory } from "./taskflow.ts";
+import { dagFactory, decorator, GroupFactory, TaskFactory, withId } from "./taskflow.ts";
 import { Output } from "./xcom.ts";
 
 type Entry = (bag: Bag, m: Machine, args: Args) => Value | undefined;
@@ -40,18 +40,18 @@ const alias: Entry = (_, m, args) => new Asset("alias", idOf(m, argument(args, 0
 const condition = (needs: Condition["needs"]): Entry => (_, __, args) =>
   new Condition(needs, args.positional);
 const asset: Entry = (bag, m, args) =>
-  decorator(args, (m, func) => assetDag(bag, m, func, args.keywords), m);
+  decorator(m, args, (m, func) => assetDag(bag, m, func, args.keywords));
 
 const unchanged: Entry = () => new Builtin((_, args) => args.positional[0]);
 
 const role = (role: Task["role"]): Entry => (bag, m, args) =>
   decorator(
+    m,
     args,
     (_, func) =>
       Object.assign(func instanceof TaskFactory ? func : new TaskFactory(bag, func, new Dict()), {
         role,
       }),
-    m,
   );
 
 const API = new Map(Object.entries<Entry>({
@@ -94,19 +94,14 @@ const API = new Map(Object.entries<Entry>({
     typeof key === "string" && key.toLowerCase() === "dags_folder" ? DAGS_FOLDER : undefined,
   "DagContext.get_current_dag": (bag) => bag.dag ?? null,
   "DagContext.get_current": (bag) => bag.dag ?? null,
-  dag(bag, m, args) {
-    const { site } = m;
-    return decorator(args, (_, func) => dagFactory(bag, func, args, site), m);
+  dag(bag, m, given) {
+    const [{ site }, args] = [m, withId("dag_id", given)];
+    return decorator(m, args, (_, func) => dagFactory(bag, func, args.keywords, site));
   },
-  task_group: (bag, m, args) =>
-    decorator(args, (_, func) => {
-      const id = args.positional[0] === func ? [] : args.positional.slice(0, 1);
-      return new GroupFactory(
-        bag,
-        func,
-        merged(new Dict(id.map((id) => ["group_id", id])), args.keywords),
-      );
-    }, m),
+  task_group(bag, m, given) {
+    const args = withId("group_id", given);
+    return decorator(m, args, (_, func) => new GroupFactory(bag, func, args.keywords));
+  },
   XComArg(bag, m, args) {
     const task = unwrap(argument(args, 0, "operator"));
     const key = argument(args, 1, "key") ?? "return_value";
@@ -125,6 +120,8 @@ const API = new Map(Object.entries<Entry>({
 
 /** The result of calling one of Airflow's own names, other than an operator. */
 export function callAirflow(bag: Bag, m: Machine, path: string, args: Args): Value | undefined {
+  // Providers have a `Dataset` and a `Label` of their own.
+  if (/^airflow\.providers\.(?!common\.compat\.(sdk|assets)\.)/.test(path)) return undefined;
   const parts = path.split(".");
   const entry = API.get(parts.slice(-2).join(".")) ?? API.get(lastName(path));
   const variant = /\.task(\.\w+)?$/.exec(path);
@@ -133,7 +130,7 @@ export function callAirflow(bag: Bag, m: Machine, path: string, args: Args): Val
     const apply = (_: Machine, func: Value): Value =>
       Object.assign(new TaskFactory(bag, func, args.keywords), { operator });
     const func = args.keywords.get("python_callable");
-    return func ? apply(m, func) : decorator(args, apply, m);
+    return func ? apply(m, func) : decorator(m, args, apply);
   }
   return entry?.(bag, m, args);
 }

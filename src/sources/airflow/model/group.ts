@@ -21,6 +21,9 @@ import { type Birthplace, birthplace, type Dag, dagOf, idOf, mergeDefaults } fro
 import { Linkable, type Side } from "./linkable.ts";
 import type { Task } from "./task.ts";
 
+/** How deep groups may nest. Real ones stay under 6. */
+const MAX_NESTING = 30;
+
 /** A task at the edge of a group, and why it may not be one. */
 export interface End {
   task: Task;
@@ -34,6 +37,7 @@ export class Group extends Linkable {
   /** The tasks that were set upstream of the group itself. */
   readonly upstream = new Set<Task>();
   readonly defaults: Dict;
+  readonly depth: number;
   place: Birthplace;
   type = "TaskGroup";
   mapped = false;
@@ -51,6 +55,10 @@ export class Group extends Linkable {
   ) {
     super(dag.bag);
     m.spend(50);
+    this.depth = parent ? parent.depth + 1 : 0;
+    if (this.depth > MAX_NESTING) {
+      m.raise("RecursionError", `groups nest deeper than ${MAX_NESTING}`);
+    }
     this.place = birthplace(m);
     this.defaults = mergeDefaults(m, parent?.defaults, args.get("default_args"));
     parent?.children.push(this);
@@ -153,13 +161,13 @@ export class Group extends Linkable {
   }
 }
 
-/** `TaskGroup(...)`; `undefined` where there is no DAG for it. */
-export function createGroup(bag: Bag, m: Machine, args: Args): Group | undefined {
+/** `TaskGroup(...)`. */
+export function createGroup(bag: Bag, m: Machine, args: Args): Group {
   const { keywords } = args;
   const named = dagOf(bag, m, keywords.get("dag"));
   const parent = groupOf(bag, m, keywords.get("parent_group"), named) ??
     bag.groupIn(named ?? bag.dag);
-  if (!parent) return undefined;
+  if (!parent) m.raise("AirflowException", "a task group has no DAG");
   const { dag } = parent;
   const given = argument(args, 0, "group_id");
   const asked = idOf(m, given);

@@ -1,5 +1,6 @@
 // Airflow as the interpreter sees it: which imported names are its own, and what calling them does.
 
+import { Linkable } from "./linkable.ts";
 import { parameterNames } from "../python/calls.ts";
 import { inherited, typeNames } from "../python/classes.ts";
 import type { Doubt } from "../python/doubt.ts";
@@ -36,14 +37,16 @@ const PACKAGES = `api assets configuration contrib datasets decorators example_d
 
 const AIRFLOW = new RegExp(`^airflow($|\\.([A-Z]|(${PACKAGES})(\\.|$)))`);
 
-const RENAMED = new Map([["DummyOperator", "EmptyOperator"], ["Dataset", "Asset"], [
-  "DatasetAlias",
-  "AssetAlias",
-], ["SimpleHttpOperator", "HttpOperator"]]);
+const RENAMED = new Map(Object.entries({
+  DummyOperator: "EmptyOperator",
+  Dataset: "Asset",
+  DatasetAlias: "AssetAlias",
+  SimpleHttpOperator: "HttpOperator",
+}));
 
 /** The names of functions that say that they make DAGs. */
 const MAKES_DAGS =
-  /(^|\.)(dag_?factory|gusty)\.|(create|make|build|generate|load|register)\w*dags?$|(^|\.)dags?$|[a-z]Dag$/i;
+  /(^|\.)(dag_?factory|gusty)\.|(create|make|build|generate|load|register)\w*dags?$|(^|\.)dags?$|[a-z]Dag$|^exec$/i;
 
 function isOperator(path: string, args: Args, subclass?: Class): boolean {
   const name = lastName(path);
@@ -51,7 +54,7 @@ function isOperator(path: string, args: Args, subclass?: Class): boolean {
   const isNamed = (name: string): boolean => /(Operator|Sensor)(Async|V\d)?$/.test(name);
   if (isNamed(name) && AIRFLOW.test(path)) return true;
   const names = subclass ? typeNames(subclass) : [name];
-  return args.keywords.cells.has("task_id") && !name.endsWith("Mixin") &&
+  return args.keywords.cells.has("task_id") && !/(Mixin|Group)$/.test(name) &&
     (names.some(isNamed) || /(operator|sensor|transfer)s?\./.test(path));
 }
 
@@ -78,11 +81,8 @@ export class Airflow implements Host {
   }
 
   call(m: Machine, path: string, args: Args, receiver?: Value): Value | undefined {
-    const subclass = receiver instanceof Instance
-      ? receiver.type
-      : receiver instanceof Class
-      ? receiver
-      : undefined;
+    const owner = receiver instanceof Instance ? receiver.type : receiver;
+    const subclass = owner instanceof Class ? owner : undefined;
     // A mixin may come before the class that matters.
     const bases = receiver instanceof Instance && !receiver.native
       ? receiver.type.lineage.flatMap((base) => (base instanceof Unknown && base.hints.path) || [])
@@ -118,15 +118,12 @@ export class Airflow implements Host {
       m.doubt(`${operator} makes tasks with code that is not in the export`);
     if (/.TaskGroup$/.test(operator) && args.keywords.cells.has("group_id")) {
       const group = createGroup(bag, m, args);
-      group?.hide(hidden());
-      loosenAll(
-        reach(
-          m,
-          valuesOf(args).filter((value) => !(value instanceof Dag || value instanceof Group)),
-        ),
-        hidden(),
+      group.hide(hidden());
+      const given = valuesOf(args).filter((value) =>
+        !(value instanceof Dag || value instanceof Group)
       );
-      return group && Object.assign(group, { type: operator });
+      loosenAll(reach(m, given), hidden());
+      return Object.assign(group, { type: operator });
     }
     if (/^cosmos\b.*\.DbtDag$/.test(path)) {
       const dag = createDag(bag, m, args);
@@ -163,18 +160,15 @@ export class Airflow implements Host {
     return { positional, keywords: new Dict([...filled, ...keywords.cells]) };
   }
 
+  // Inside a DAG, or given one, it may be a task group. Anywhere else it may be a DAG.
   context(m: Machine, manager: Unknown): Native | undefined {
+    const { foreign, holds = [] } = manager.hints;
     const held = [...reach(m, [manager])];
-    if (
-      !manager.hints.foreign &&
-      !held.some((object) =>
-        object instanceof Dag || object instanceof Group || object instanceof Task
-      )
-    ) return undefined;
-    const isDag = manager.hints.holds?.every((option) => unwrap(option) instanceof Dag) &&
-      !manager.hints.foreign;
-    const inside = this.bag.dag ??
-      (isDag ? undefined : held.find((object) => object instanceof Dag));
+    if (!foreign && !held.some((object) => object instanceof Dag || object instanceof Linkable)) {
+      return undefined;
+    }
+    const isDag = !foreign && holds.every((option) => unwrap(option) instanceof Dag);
+    const inside = this.bag.dag ?? held.find((object) => object instanceof Dag);
     return inside && !isDag ? groupOf(this.bag, m, manager, inside) : dagOf(this.bag, m, manager);
   }
 
@@ -182,17 +176,17 @@ export class Airflow implements Host {
     const { bag } = this;
     const objects = [...reached];
     const dags = objects.filter((object) => object instanceof Dag);
-
-    const hasGlobals = objects.some((object) => object instanceof Dict && object.isScope);
     loosenAll(reached, doubt);
     for (const dag of dags) dag.registered = true;
     if (callee === undefined) return;
     const group = bag.groupIn(bag.dag);
-    if (group) group.hide(doubt);
-    else if (m.loading.length === 1) {
-      const makesDags = hasGlobals ||
-        (dags.length === 0 && (MAKES_DAGS.test(callee) || /^(exec|eval)$/.test(lastName(callee))));
-      bag.suspicions.push({ doubt, sign: makesDags ? "dag" : "code" });
+    if (group) return group.hide(doubt);
+    const hasGlobals = objects.some((object) => object instanceof Dict && object.isScope);
+    const makesDags = hasGlobals || (dags.length === 0 && MAKES_DAGS.test(callee));
+    // An imported module is a file of its own, which answers for what it makes.
+    const isOwn = m.loading.length === 1;
+    if (isOwn || makesDags) {
+      bag.suspicions.push({ doubt, sign: isOwn && makesDags ? "dag" : "code" });
     }
   }
 }

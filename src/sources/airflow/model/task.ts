@@ -38,6 +38,7 @@ export class Task extends Linkable {
   readonly inputs: Reference[] = [];
   /** Why it may have more links, on each side, than are known. */
   readonly loose: Partial<Record<Side, Doubt>> = {};
+  readonly args: Dict;
   readonly #region?: Region;
   place: Birthplace;
   dag?: Dag;
@@ -48,18 +49,18 @@ export class Task extends Linkable {
   /** Why it may not exist, or its id is not known. */
   doubt?: Doubt;
 
-  /** `operator` is the library's class. `defaults` are those of its group, and its own. */
+  /** `operator` is the library's class. `layers` are its arguments, its group's defaults and its DAG's. */
   constructor(
     bag: Bag,
     m: Machine,
     readonly operator: string,
     readonly id: Template,
-    readonly args: Dict,
-    readonly defaults: Dict,
+    readonly layers: readonly [own: Dict, group: Dict, dag: Dict],
     public group?: Group,
   ) {
     super(bag);
     m.spend(100);
+    this.args = layers[0];
     this.types = [operator, "BaseOperator", "AbstractOperator", "Operator"];
     this.place = birthplace(m);
     this.#region = m.journal.region;
@@ -67,8 +68,7 @@ export class Task extends Linkable {
 
   /** An argument, as given or else from `default_args`. */
   setting(name: string): Value | undefined {
-    const layers = [this.args, this.defaults, this.dag?.defaults];
-    return layers.find((layer) => layer?.cells.has(name))?.get(name);
+    return this.layers.find(({ cells }) => cells.has(name))?.get(name);
   }
 
   /** Why it may have more links on one side than are known. */
@@ -191,7 +191,8 @@ export function createTask(bag: Bag, m: Machine, recipe: Recipe): Task {
     ? dag.unusedId(m, asked, inGroup(asked), inGroup(asked))
     : { id: asked, doubt: undefined };
   const defaults = mergeDefaults(m, group?.defaults, args.get("default_args"));
-  const task = new Task(bag, m, operator, inGroup(id), args, defaults, group);
+  const layers = [args, defaults, mergeDefaults(m, dag?.defaults)] as const;
+  const task = new Task(bag, m, operator, inGroup(id), layers, group);
   Object.assign(task, { doubt, subclass });
   if (literalText(task.id) === undefined) {
     task.doubt ??= m.doubt("a task's id is not known", derive([given]));
@@ -203,11 +204,7 @@ export function createTask(bag: Bag, m: Machine, recipe: Recipe): Task {
     for (const other of bag.dags) other.addGap(unknown);
     m.spend(bag.dags.length);
   }
-  const names = new Set([
-    ...args.cells.keys(),
-    ...defaults.cells.keys(),
-    ...dag?.defaults.cells.keys() ?? [],
-  ]);
+  const names = new Set(layers.flatMap(({ cells }) => [...cells.keys()]));
   m.spend(names.size);
   takeInputs(
     m,

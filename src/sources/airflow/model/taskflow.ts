@@ -14,7 +14,6 @@ import {
   Func,
   List,
   Native,
-  positional,
   Unknown,
   type Value,
 } from "../python/values.ts";
@@ -32,15 +31,22 @@ export function merged(...parts: readonly Dict[]): Dict {
 
 /** A decorator that works both bare and with options. */
 export function decorator(
-  args: Args,
-  apply: (m: Machine, func: Value) => Value,
   m: Machine,
+  { positional: [first] }: Args,
+  apply: (m: Machine, func: Value) => Value,
 ): Value {
-  const [first] = args.positional;
-  const isText = typeof first === "string" ||
-    (first instanceof Unknown && !first.hints.holds?.some((held) => held instanceof Func));
-  if (first !== undefined && !isText) return apply(m, first);
+  if (first !== undefined) return apply(m, first);
   return new Builtin((m, { positional: [func = null] }) => apply(m, func));
+}
+
+/** A decorator's arguments, where an id that is given by position is under its keyword. */
+export function withId(keyword: string, args: Args): Args {
+  const [first] = args.positional;
+  const isId = typeof first === "string" ||
+    (first instanceof Unknown && !first.hints.holds?.some((held) => held instanceof Func));
+  return isId
+    ? { positional: [], keywords: merged(new Dict([[keyword, first]]), args.keywords) }
+    : args;
 }
 
 /** The name of a decorated function. */
@@ -131,7 +137,7 @@ export class GroupFactory extends Factory {
       true,
     ]]);
     const group = createGroup(bag, m, { positional: [], keywords: merged(defaults, this.options) });
-    if (!group) return call(m, func, args);
+
     const sources = expanded instanceof Dict
       ? [...expanded.cells.values()]
       : expanded instanceof List
@@ -161,15 +167,14 @@ export class GroupFactory extends Factory {
 }
 
 /** A function under `@dag`. Its own parameters become the DAG's, so its body does not see their values. */
-export function dagFactory(bag: Bag, func: Value, options: Args, site: Site): Builtin {
+export function dagFactory(bag: Bag, func: Value, options: Dict, site: Site): Builtin {
   return new Builtin((m, args) => {
-    const given = options.positional[0] === func ? undefined : options.positional[0];
-    const id = options.keywords.get("dag_id") || given || options.keywords.rest || nameOf(m, func);
+    const id = options.get("dag_id") || options.rest || nameOf(m, func);
     const outer = m.site;
     m.site = site;
     const dag = createDag(bag, m, {
-      ...positional(),
-      keywords: merged(options.keywords, new Dict([["dag_id", id]])),
+      positional: [],
+      keywords: merged(options, new Dict([["dag_id", id]])),
     });
     m.site = outer;
     if (!(func instanceof Func)) return within(m, dag, () => (call(m, func, args), dag));

@@ -3,12 +3,14 @@
 import { literalText, RUN_TIME, type Template } from "../../../asset/template.ts";
 import { reach } from "../python/foreign.ts";
 import type { Machine } from "../python/machine.ts";
-import { inherited } from "../python/classes.ts";
+import { inherited, recordFields } from "../python/classes.ts";
 import {
   Builtin,
   type Class,
+  contentsOf,
   derive,
-  Dict,
+  type Dict,
+  Instance,
   List,
   REST,
   Unknown,
@@ -108,11 +110,9 @@ export function takeInputs(m: Machine, task: Task, values: readonly (Value | und
   const found = new Set(values);
   for (const value of found) {
     const inner = unwrap(value);
-    const parts = inner instanceof List
-      ? inner.items
-      : inner instanceof Dict
-      ? inner.cells.values()
-      : [];
+    const parts = inner instanceof Instance && inner.type.record === "tuple"
+      ? recordFields(inner) ?? []
+      : contentsOf(inner);
     for (const part of parts) {
       m.spend(1 / 4);
       found.add(part);

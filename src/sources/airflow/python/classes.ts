@@ -62,6 +62,8 @@ export function defineClass(m: Machine, scope: Scope, node: Stmt<"ClassDef">): V
     const isPlain = paths.some((path) => /^(builtins\.|enum\.(Str|Int)Enum)/.test(path));
     makeEnum(type, isPlain, paths.includes("enum.StrEnum"));
   }
+  const hook = inherited(type.lineage.slice(1), "__init_subclass__");
+  if (hook) call(m, hook, positional(type));
   return type;
 }
 

@@ -15,10 +15,8 @@ const reachOf = (jump: Jump): number => jump ? REACH[jump] : 0;
 
 /** The jump that all alternatives make. What only some of them skip is in doubt from here on. */
 export function commonJump(m: Machine, jumps: readonly Jump[], doubt: Doubt | undefined): Jump {
-  const sorted = jumps.toSorted((a, b) => reachOf(a) - reachOf(b));
-  // Sorting puts `undefined` last, whatever the order.
-  const least = jumps.includes(undefined) ? undefined : sorted[0];
-  const most = sorted.findLast((jump) => jump !== undefined);
+  const least = jumps.reduce((a, b) => reachOf(b) < reachOf(a) ? b : a);
+  const most = jumps.reduce((a, b) => reachOf(b) > reachOf(a) ? b : a);
   if (most !== least) m.journal.open(doubt, reachOf(most));
   return least;
 }
@@ -66,11 +64,10 @@ function loop(
     else left = jump;
     return true;
   });
-  const jump = left === undefined ? execute(m, scope, orelse) : undefined;
+  const jump = left ? left === "return" ? left : undefined : execute(m, scope, orelse);
+  // A possible `break` skips whatever followed it, a jump included.
   const skipped = journal.settle(base, REACH.break);
-  if (left === "return" || jump) {
-    return commonJump(m, skipped ? [left ?? jump, undefined] : [left ?? jump], skipped?.doubt);
-  }
+  return skipped ? commonJump(m, [jump, undefined], skipped.doubt) : jump;
 }
 
 /** Runs a `for`. */

@@ -153,7 +153,11 @@ export class Journal {
 
   /** The value that is one of several. */
   either(values: readonly Value[], doubt?: Doubt): Value {
-    if (values.every((value) => this.#same(value, values[0]))) return values[0];
+    // An optional import is used as the import, and whether it is `None` is not known either way.
+    const imported = values.find((value) => value instanceof Unknown && value.hints.path);
+    const isIt = (value: Value): boolean =>
+      (imported && value === null) || this.#same(value, imported ?? values[0]);
+    if (values.every(isIt)) return imported ?? values[0];
     const { origin, hints } = derive(values, { many: values.some(isMany) });
     const place = doubt && `a choice at ${doubt.site.source.path}:${doubt.site.node.lineno}`;
     return new Unknown(origin || (place ?? ""), hints);

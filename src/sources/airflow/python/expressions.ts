@@ -1,7 +1,7 @@
-import type { Comprehension, ExprNode, Keyword } from "py-ast";
+import { callExpression } from "./call_site.ts";
+import type { Comprehension, ExprNode } from "py-ast";
 import { getAttribute, getItem, getSlice } from "./access.ts";
-import { call, defineFunction } from "./calls.ts";
-import { superOf } from "./classes.ts";
+import { defineFunction } from "./calls.ts";
 import { forEach, itemsOf, setKey, setOf, update } from "./collections.ts";
 import { imported } from "./foreign.ts";
 import { formatField } from "./format.ts";
@@ -12,19 +12,7 @@ import { Scope } from "./scope.ts";
 import type { Expr } from "./source.ts";
 import { assign } from "./statements.ts";
 import { concat } from "./text.ts";
-import {
-  type Args,
-  derive,
-  Dict,
-  isMany,
-  lastName,
-  Lazy,
-  List,
-  many,
-  REST,
-  Unknown,
-  type Value,
-} from "./values.ts";
+import { derive, Dict, Lazy, List, Unknown, type Value } from "./values.ts";
 
 /** The value of an expression. */
 export function evaluate(m: Machine, scope: Scope, node: ExprNode): Value {
@@ -136,7 +124,8 @@ function constant({ source }: Scope, node: Expr<"Constant">): Value {
   return isTooLarge || (typeof value === "object" && value !== null) ? derive([]) : value;
 }
 
-function variable(m: Machine, scope: Scope, name: string): Value {
+/** The value of a name. One that is never set is unknown. */
+export function variable(m: Machine, scope: Scope, name: string): Value {
   const value = scope.owner(name)?.variables.get(name);
   if (value !== undefined) return value;
   if (isBuiltin(name)) return imported(m, `builtins.${name}`);
@@ -147,7 +136,13 @@ function variable(m: Machine, scope: Scope, name: string): Value {
     : new Unknown(`the name ${name}, which is never set`, { foreign: true });
 }
 
-function spread(m: Machine, scope: Scope, nodes: readonly ExprNode[], type: List["type"]): List {
+/** The values of some expressions, with each `*items` in its place. */
+export function spread(
+  m: Machine,
+  scope: Scope,
+  nodes: readonly ExprNode[],
+  type: List["type"],
+): List {
   const list = new List([], type);
   for (const node of nodes) {
     if (node.nodeType === "Starred") extend(m, list, itemsOf(m, evaluate(m, scope, node.value)));
@@ -203,53 +198,6 @@ function comparison(m: Machine, scope: Scope, node: Expr<"Compare">): Value {
     left = right;
   }
   return result;
-}
-
-function callExpression(m: Machine, scope: Scope, node: Expr<"Call">): Value {
-  const callee = evaluate(m, scope, node.func);
-  const given = spread(m, scope, node.args, "tuple");
-  const args: Args = {
-    positional: given.shuffled ? [many(given.items)] : given.items,
-    keywords: keywords(m, scope, node.keywords),
-  };
-  const path = callee instanceof Unknown ? callee.hints.path : undefined;
-  // These see the scope that calls them.
-  if (path === "builtins.super") return superOf(scope, args);
-  if (path === "builtins.globals") return scope.module.variables;
-  if (path === "builtins.locals" || (path === "builtins.vars" && node.args.length === 0)) {
-    return scope.variables;
-  }
-  const outer = m.site;
-  m.site = { source: scope.source, node };
-  for (const value of given.items) m.host.named("", value, m.site);
-  const name = node.func.nodeType === "Attribute" ? node.func.attr : lastName(path ?? "");
-  const [key, fallback = args.keywords.get("default_var") ?? args.keywords.get("default")] =
-    given.items;
-  // In `getenv("PASSWORD", "...")` the key names the fallback.
-  if (/^(get|getenv|set|setdefault)$/.test(name) && typeof key === "string" && fallback) {
-    m.host.named(key, fallback, m.site);
-  }
-  const result = call(m, callee, args);
-  m.site = outer;
-  return result;
-}
-
-// A keyword cannot be given twice, so an unknown `**` leaves the others as they are.
-function keywords(m: Machine, scope: Scope, nodes: readonly Keyword[]): Dict {
-  const all = new Dict();
-  for (const node of nodes) {
-    const value = evaluate(m, scope, node.value);
-    if (node.arg) {
-      m.host.named(node.arg, value, { source: scope.source, node });
-      all.cells.set(node.arg, value);
-    } else if (value instanceof Dict) {
-      m.spend(value.cells.size);
-      for (const [cell, item] of value.cells) {
-        if (!isMany(item) || !all.cells.has(cell)) all.cells.set(cell, item);
-      }
-    } else all.cells.set(REST, many([value, all.rest]));
-  }
-  return all;
 }
 
 function comprehension(

@@ -10,6 +10,7 @@ import type { Machine } from "./machine.ts";
 import {
   type Args,
   Builtin,
+  contentsOf,
   derive,
   Dict,
   Func,
@@ -48,11 +49,9 @@ export function reach(m: Machine, values: readonly (Value | undefined)[]): Set<O
 }
 
 function partsOf(object: Obj): Iterable<Value | undefined> {
-  if (object instanceof List) return object.items;
-  if (object instanceof Dict) return object.cells.values();
   if (object instanceof Unknown) return object.hints.holds ?? [];
   if (object instanceof Instance) return [object.attributes, object.native];
-  return (object instanceof Native && object.holds?.()) || [];
+  return object instanceof Native ? object.holds?.() ?? [] : contentsOf(object);
 }
 
 /** Makes unknown the contents of whatever some values may be, after a change that is not known. */
@@ -88,10 +87,31 @@ const READS = new Set(
 
 // The functions of the standard library that change their argument, or run code.
 const UNSAFE =
-  /^(random\.shuffle|heapq\.|bisect\.insort|builtins\.(exec|eval|setattr|delattr|__import__)$|importlib\.|runpy\.|operator\.|pickle\.)/;
+  /^(random\.shuffle|heapq\.|bisect\.insort|builtins\.(setattr|delattr|__import__)$|importlib\.|runpy\.|operator\.|pickle\.)/;
 
 // The libraries that call the functions they are given.
 const HIGHER_ORDER = /^(itertools|functools|concurrent|multiprocessing|threading|asyncio)\./;
+
+/**
+ * What is called: a data library's function, which leaves things as they are; a method of unknown
+ * data, which may change its owner; or foreign code, which may do anything.
+ */
+type Callee = "library" | "method" | "foreign";
+
+function classify(m: Machine, callee: Unknown, name: string, { keywords }: Args): Callee {
+  const { foreign, path, receiver, made } = callee.hints;
+  if (foreign || UNSAFE.test(path ?? "")) return "foreign";
+  if (path !== undefined) return receiver === undefined ? "library" : "method";
+  if (READS.has(name)) return "method";
+  // It may be one of several functions or classes.
+  const mayBuild = ["task_id", "group_id", "dag_id"].some((key) => keywords.cells.has(key)) ||
+    [...reach(m, [callee])].some((object) =>
+      isCallable(object) || (object instanceof Instance && !object.native)
+    );
+  if (mayBuild) return "foreign";
+  // What a data library gives back, such as a decorator with its options, is as harmless as it is.
+  return made ? "library" : /^[a-z_]/.test(name) ? "method" : "foreign";
+}
 
 /** The result of calling a value that is not known. */
 export function callUnknown(m: Machine, callee: Unknown, args: Args): Value {
@@ -101,39 +121,31 @@ export function callUnknown(m: Machine, callee: Unknown, args: Args): Value {
 
   const name = path ? lastName(path) : callee instanceof Member ? callee.name : "";
   const given = valuesOf(args);
-  const origin = path === undefined ? callee.origin : `${callee.origin}()`;
+  const origin = path ? `${callee.origin}()` : callee.origin;
   const { hints } = derive([callee, ...given], { made: path ? { name, args } : undefined });
-  // What a data library gives back, such as a decorator with its options, is as harmless as it is.
-  const isLibrary = path
-    ? receiver === undefined
-    : callee.hints.made !== undefined && !callee.hints.holds?.length;
-  const isForeign = callee.hints.foreign || UNSAFE.test(path ?? "") ||
-    (!path && !isLibrary && mayBeAnything(m, callee, name, args));
+  const kind = classify(m, callee, name, args);
+  const foreign = kind === "foreign";
   m.journal.risk(new Unknown(origin));
-  const isHarmless = isForeign
-    ? READS.has(name) && ![...reach(m, given)].some((object) => object instanceof Native)
-    : READS.has(name) || (isLibrary && !HIGHER_ORDER.test(origin));
-  if (isHarmless) {
-    return new Unknown(origin, { ...hints, foreign: READS.has(name) && hints.foreign });
+  if (
+    READS.has(name) && !(foreign && [...reach(m, given)].some((held) => held instanceof Native))
+  ) {
+    return new Unknown(origin, hints);
+  }
+  if (kind === "library" && !HIGHER_ORDER.test(origin)) {
+    return new Unknown(origin, { ...hints, foreign });
   }
 
   const doubt = callee.hints.doubt ??
-    (path === undefined
-      ? m.doubt(`a call of ${name ? `.${name}()` : "a function"} that cannot be followed`, callee)
-      : m.doubt(`a call of ${origin}, whose code is not in the export`));
+    (path
+      ? m.doubt(`a call of ${origin}, whose code is not in the export`)
+      : m.doubt(`a call of ${name ? `.${name}()` : "a function"} that cannot be followed`, callee));
   const reached = reach(m, [callee, ...given]);
   // A constructor is taken to leave its arguments as they are.
-  if (isForeign && !/^[A-Z]/.test(name)) { for (const object of reached) blur(m, object, doubt); }
-  else if (!isLibrary) forget(m, doubt, [callee], derive(given));
-  if (isForeign || !isLibrary) {
-    m.host.escape(m, doubt, reached, isForeign ? path ?? name : undefined);
-  }
+  if (foreign && !/^[A-Z]/.test(name)) { for (const object of reached) blur(m, object, doubt); }
+  if (kind === "method") forget(m, doubt, [callee], derive(given));
+  if (kind !== "library") m.host.escape(m, doubt, reached, foreign ? path ?? name : undefined);
   callBack(m, doubt, reached, origin);
-  return new Unknown(origin, {
-    ...hints,
-    foreign: isForeign,
-    doubt: isForeign ? doubt : hints.doubt,
-  });
+  return new Unknown(origin, { ...hints, foreign, doubt: foreign ? doubt : hints.doubt });
 }
 
 function callImported(m: Machine, path: string, args: Args, receiver?: Value): Value | undefined {
@@ -150,16 +162,6 @@ function callImported(m: Machine, path: string, args: Args, receiver?: Value): V
     initialiseBase(m, path.slice(0, -9), self, { ...args, positional: rest });
   }
   return null;
-}
-
-// A method of plain data is harmless. A function or a class that is one of several is not.
-function mayBeAnything(m: Machine, callee: Unknown, name: string, { keywords }: Args): boolean {
-  if (READS.has(name)) return false;
-  return !/^[a-z_]/.test(name) ||
-    ["task_id", "group_id", "dag_id"].some((key) => keywords.cells.has(key)) ||
-    [...reach(m, [callee])].some((object) =>
-      isCallable(object) || object instanceof Instance && !object.native
-    );
 }
 
 function isCallable(object: Obj): boolean {

@@ -21,7 +21,10 @@ export interface Host {
   instantiate(m: Machine, type: Class, args: Args, build: (args: Args) => Instance): Instance;
   /** What stands in for a foreign context manager. */
   context(m: Machine, manager: Unknown): Native | undefined;
-  /** Told that code which cannot be read runs, and of every object that it can reach. */
+  /**
+   * Told that code which cannot be read runs, and of every object that it can reach. `callee` is
+   * its name, or `""` for none, where it may also act on what it is not given.
+   */
   escape(m: Machine, doubt: Doubt, reached: ReadonlySet<Obj>, callee?: string): void;
   /** Told of each value that is given a name, such as a variable or keyword, or is passed with none. */
   named(name: string, value: Value, site: Site): void;
@@ -48,6 +51,8 @@ export class Machine {
   readonly calls: { func: Func; from: Site; depth: number }[] = [];
   /** What unknown code has been taken to call. */
   readonly calledBack = new Set<Obj>();
+  /** What imported modules raised. */
+  readonly failedImports: Raised[] = [];
   #steps = 0;
 
   /** `site` is always the statement or call being evaluated. */

@@ -4,7 +4,7 @@ import { getAttribute } from "./access.ts";
 import { imported } from "./foreign.ts";
 import { isStandard } from "./library/index.ts";
 import { pathInExport } from "./library/paths.ts";
-import type { Machine } from "./machine.ts";
+import { type Machine, Raised } from "./machine.ts";
 import { Scope } from "./scope.ts";
 import type { Source, Stmt } from "./source.ts";
 import { execute } from "./statements.ts";
@@ -55,7 +55,7 @@ export function createModule(m: Machine, name: string, source: Source): Module &
 
 /** Runs a module's top-level code. */
 export function runModule(m: Machine, scope: Scope): void {
-  const { site, journal } = m;
+  const { journal } = m;
   const { guard } = journal;
   // Whether an import may fail is decided by where the module is, and not by what it does.
   journal.guard = undefined;
@@ -66,7 +66,6 @@ export function runModule(m: Machine, scope: Scope): void {
     m.loading.pop();
     journal.guard = guard;
   }
-  m.site = site;
 }
 
 function load(m: Machine, name: string, stem: string): Value | undefined {
@@ -79,7 +78,15 @@ function load(m: Machine, name: string, stem: string): Value | undefined {
     return new Unknown(`${path}, which cannot be read`, { path: name, foreign: true });
   }
   const module = createModule(m, name, source);
-  runModule(m, module.scope);
+  const { site } = m;
+  try {
+    runModule(m, module.scope);
+  } catch (fault) {
+    // Where nothing can catch it, the failure is noted and the importing file is still read.
+    if (!(fault instanceof Raised) || m.journal.region) throw fault;
+    m.failedImports.push(fault);
+  }
+  m.site = site;
   return module;
 }
 

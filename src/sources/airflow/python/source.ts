@@ -34,6 +34,11 @@ export class Source {
     for (let at = -1; (at = this.#bytes.indexOf(10, at + 1)) >= 0;) this.#lineStarts.push(at + 1);
   }
 
+  /** The start of the file. */
+  get start(): Site {
+    return { source: this, node: { nodeType: "Module", lineno: 1, col_offset: 0, end_lineno: 1 } };
+  }
+
   /** Where a node starts and ends, in bytes. */
   span(node: Located): [start: number, end: number] {
     const offset = (line: number, column: number): number =>

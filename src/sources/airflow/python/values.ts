@@ -149,6 +149,11 @@ export class Dict extends Obj {
   }
 }
 
+/** The items of a list, or the values of a dict. */
+export function contentsOf(value: Value | undefined): Iterable<Value> {
+  return value instanceof List ? value.items : value instanceof Dict ? value.cells.values() : [];
+}
+
 /** The arguments of a call. */
 export interface Args {
   positional: Value[];

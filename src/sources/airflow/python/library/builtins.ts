@@ -145,7 +145,13 @@ function isInstance(value: Value, type: Value): Answer {
 }
 
 const binding = (kind: Func["binding"]): Model =>
-  unary((_, func) => func instanceof Func ? Object.assign(func, { binding: kind }) : undefined);
+  unary((_, func) =>
+    func instanceof Func
+      ? Object.assign(func, { binding: kind })
+      : kind === "staticmethod"
+      ? func
+      : undefined
+  );
 
 /** Turns a method into a property. */
 export const property: Model = binding("property");

@@ -1,18 +1,15 @@
-// Reading the export's own files: SQL, and the JSON or YAML from which DAGs are generated.
+// Listing and reading the export's own files.
 
 import { posix } from "node:path";
-import { parseDocument } from "yaml";
 import { coverTest } from "../../../../asset/containment.ts";
 import { literalText, type Template } from "../../../../asset/template.ts";
 import { withWildcards } from "../../glob.ts";
-import { setKey } from "../collections.ts";
 import type { Machine } from "../machine.ts";
 import { concat, fromText } from "../text.ts";
 import {
   argument,
   Builtin,
   derive,
-  Dict,
   List,
   type Model,
   Native,
@@ -83,61 +80,6 @@ export class OpenFile extends Native {
   }
 }
 
-function toValue(m: Machine, data: unknown): Value {
-  m.spend(1);
-  if (Array.isArray(data)) return new List(data.map((item) => toValue(m, item)));
-  if (data instanceof Map) {
-    const dict = new Dict();
-    for (const [key, item] of data) setKey(m, dict, toValue(m, key), toValue(m, item));
-    return dict;
-  }
-  const isPlain = data === null || ["string", "boolean", "bigint"].includes(typeof data) ||
-    Number.isFinite(data);
-  return isPlain ? data as Value : new Unknown("a value in a configuration file");
-}
-
-// Python reads YAML 1.1, except that `y` and `n` stay letters. JSON is read as YAML's JSON schema,
-// which keeps the order of keys and tells `1` from `1.0`.
-const FORMATS = {
-  json: { schema: "json" },
-  yaml: {
-    version: "1.1",
-    customTags: (tags) =>
-      tags.map((tag) =>
-        typeof tag === "object" && tag.tag.endsWith(":bool") && "test" in tag && tag.test
-          ? { ...tag, test: new RegExp(`(?=..)${tag.test.source}`) }
-          : tag
-      ),
-  },
-} satisfies Record<string, Parameters<typeof parseDocument>[1]>;
-
-function parseData(format: keyof typeof FORMATS, text: string): unknown {
-  const options = { intAsBigInt: true, mapAsMap: true, uniqueKeys: false };
-  try {
-    const document = parseDocument(text, { ...FORMATS[format], ...options });
-    // A warning is an unknown tag, whose meaning the loader decides.
-    return document.errors.length + document.warnings.length > 0
-      ? undefined
-      : document.toJS(options);
-  } catch {
-    return undefined; // Aliases that multiply without bound.
-  }
-}
-
-const load = (format: keyof typeof FORMATS): Model =>
-  unary((m, given) => {
-    const text = given instanceof OpenFile ? given.content : given;
-    if (typeof text !== "string") {
-      m.journal.risk();
-      return derive([text]);
-    }
-    m.spend(text.length / 4);
-    const data = m.folder.once(format, text, () => parseData(format, text));
-    if (data !== undefined) return toValue(m, data);
-    m.journal.risk();
-    return new Unknown(`text that is not valid ${format.toUpperCase()}`);
-  });
-
 const glob: Model = (m, args) => {
   const path = pathText(argument(args, 0, "pathname"));
   const tail = literalText(path.slice(-1)) ?? "";
@@ -185,9 +127,4 @@ export const FILES: Record<string, Model> = {
   "os.walk": unary((m, path) => walk(m, pathText(path))),
   "glob.glob": glob,
   "glob.iglob": glob,
-  "json.load": load("json"),
-  "json.loads": load("json"),
-  "yaml.load": load("yaml"),
-  "yaml.full_load": load("yaml"),
-  "yaml.safe_load": load("yaml"),
 };

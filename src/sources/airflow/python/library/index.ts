@@ -1,5 +1,6 @@
 // What is known of the libraries that DAG files import.
 
+import { CONFIGURATION } from "./configuration.ts";
 import type { Model, Value } from "../values.ts";
 import { BUILTINS } from "./builtins.ts";
 import { FILES } from "./files.ts";
@@ -10,7 +11,7 @@ const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
 
 /** The functions whose results are worked out, by dotted name. */
 export const MODELS: ReadonlyMap<string, Model> = new Map(
-  Object.entries({ ...BUILTINS, ...STANDARD, ...PATHS, ...FILES }),
+  Object.entries({ ...BUILTINS, ...STANDARD, ...PATHS, ...FILES, ...CONFIGURATION }),
 );
 
 /** The constants that are known, by dotted name. */

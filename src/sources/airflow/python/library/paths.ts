@@ -99,7 +99,7 @@ function exists(m: Machine, path: Template, kind?: "file" | "folder"): boolean |
 }
 
 /** A `pathlib.Path`. */
-export class Path extends Native {
+class Path extends Native {
   override readonly types = ["Path", "PosixPath", "PurePath", "PathLike"];
 
   constructor(private readonly path: Template) {

@@ -1,0 +1,94 @@
+// A call as it is written: its arguments, and the built-ins that see the scope which calls them.
+
+import type { Keyword } from "py-ast";
+import { call } from "./calls.ts";
+import { superOf } from "./classes.ts";
+import { evaluate, spread, variable } from "./expressions.ts";
+import { reach } from "./foreign.ts";
+import type { Machine } from "./machine.ts";
+import type { Scope } from "./scope.ts";
+import type { Expr } from "./source.ts";
+import {
+  type Args,
+  argument,
+  derive,
+  Dict,
+  isMany,
+  lastName,
+  many,
+  REST,
+  Unknown,
+  type Value,
+} from "./values.ts";
+
+type Scoped = (m: Machine, scope: Scope, args: Args) => Value | undefined;
+
+// Code in a string may use any variable.
+const runText = (name: string): Scoped => (m, scope, { positional: [text] }) => {
+  if (
+    name === "eval" && typeof text === "string" && /^[A-Za-z_]\w*$/.test(text) && scope.owner(text)
+  ) {
+    return variable(m, scope, text);
+  }
+  const doubt = m.doubt(`a call of ${name}(), whose code is a string`);
+  const visible = [...scope.variables.cells.values(), ...scope.module.variables.cells.values()];
+  m.spend(visible.length / 8);
+  m.journal.risk();
+  m.host.escape(m, doubt, reach(m, visible), name);
+  return derive([text], { foreign: true, doubt });
+};
+
+const SEES_SCOPE = new Map(Object.entries<Scoped>({
+  "builtins.super": (_, scope, args) => superOf(scope, args),
+  "builtins.globals": (_, scope) => scope.module.variables,
+  "builtins.locals": (_, scope) => scope.variables,
+  "builtins.vars": (_, scope, args) => args.positional.length === 0 ? scope.variables : undefined,
+  "builtins.eval": runText("eval"),
+  "builtins.exec": runText("exec"),
+}));
+
+/** The value of a call. */
+export function callExpression(m: Machine, scope: Scope, node: Expr<"Call">): Value {
+  const callee = evaluate(m, scope, node.func);
+  const given = spread(m, scope, node.args, "tuple");
+  const args: Args = {
+    positional: given.shuffled ? [many(given.items)] : given.items,
+    keywords: keywords(m, scope, node.keywords),
+  };
+  const outer = m.site;
+  m.site = { source: scope.source, node };
+  const path = (callee instanceof Unknown && callee.hints.path) || "";
+  noteArguments(m, node.func.nodeType === "Attribute" ? node.func.attr : lastName(path), args);
+  const scoped = SEES_SCOPE.get(path)?.(m, scope, args);
+  const result = scoped === undefined ? call(m, callee, args) : scoped;
+  m.site = outer;
+  return result;
+}
+
+function noteArguments(m: Machine, name: string, args: Args): void {
+  for (const value of args.positional) m.host.named("", value, m.site);
+  const [key] = args.positional;
+  const fallback = argument(args, 1, "default") ?? args.keywords.get("default_var");
+  // In `getenv("PASSWORD", "...")` the key names the fallback.
+  if (/^(get|getenv|set|setdefault)$/.test(name) && typeof key === "string" && fallback) {
+    m.host.named(key, fallback, m.site);
+  }
+}
+
+// A keyword cannot be given twice, so an unknown `**` leaves the others as they are.
+function keywords(m: Machine, scope: Scope, nodes: readonly Keyword[]): Dict {
+  const all = new Dict();
+  for (const node of nodes) {
+    const value = evaluate(m, scope, node.value);
+    if (node.arg) {
+      m.host.named(node.arg, value, { source: scope.source, node });
+      all.cells.set(node.arg, value);
+    } else if (value instanceof Dict) {
+      m.spend(value.cells.size);
+      for (const [cell, item] of value.cells) {
+        if (!isMany(item) || !all.cells.has(cell)) all.cells.set(cell, item);
+      }
+    } else all.cells.set(REST, many([value, all.rest]));
+  }
+  return all;
+}

@@ -1,0 +1,98 @@
+// JSON and YAML, from which DAGs are generated, as Python's loaders read them.
+
+import {
+  boolYaml11Tag,
+  intYaml11Tag,
+  load,
+  NOT_RESOLVED,
+  realMapTag,
+  YAML11_SCHEMA,
+  YAMLException,
+} from "js-yaml";
+import { type Node, parseTree } from "jsonc-parser";
+import { Unreadable } from "../../../../base/errors.ts";
+import { parseJson } from "../../../../base/parse_json.ts";
+import { setKey } from "../collections.ts";
+import type { Machine } from "../machine.ts";
+import { derive, Dict, List, type Model, Unknown, type Value } from "../values.ts";
+import { unary } from "./builtins.ts";
+import { OpenFile } from "./files.ts";
+
+// Python reads YAML 1.1, except that `y` and `n` stay letters.
+const PYTHON_YAML = YAML11_SCHEMA.withTags(realMapTag, {
+  ...boolYaml11Tag,
+  resolve: (text, ...more) => text.length > 1 ? boolYaml11Tag.resolve(text, ...more) : NOT_RESOLVED,
+}, {
+  ...intYaml11Tag,
+  resolve(...args) {
+    const number = intYaml11Tag.resolve(...args);
+    return typeof number !== "number"
+      ? number
+      : Number.isSafeInteger(number)
+      ? BigInt(number)
+      : NaN;
+  },
+});
+
+// `JSON.parse` would reorder keys such as `10` and `2`, and give `1.0` as `1`.
+function fromTree(text: string, { type, value, offset, length, children = [] }: Node): unknown {
+  const parts = children.map((child) => fromTree(text, child));
+  if (type === "object") return new Map(parts as [unknown, unknown][]);
+  if (type === "array" || type === "property") return parts;
+  const digits = text.slice(offset, offset + length);
+  return type === "number" && /^-?\d{1,70}$/.test(digits) ? BigInt(digits) : value;
+}
+
+const PARSERS = {
+  YAML: (text: string): unknown => load(text, { schema: PYTHON_YAML, json: true }),
+  JSON(text: string): unknown {
+    parseJson(text);
+    const tree = parseTree(text);
+    return tree && fromTree(text, tree);
+  },
+};
+
+function parse(format: keyof typeof PARSERS, text: string): unknown {
+  try {
+    return PARSERS[format](text);
+  } catch (fault) {
+    if (!(fault instanceof YAMLException || fault instanceof Unreadable)) throw fault;
+  }
+}
+
+function toValue(m: Machine, data: unknown): Value {
+  m.spend(1);
+  if (Array.isArray(data)) return new List(data.map((item) => toValue(m, item)));
+  if (data instanceof Map) {
+    const dict = new Dict();
+    for (const [key, item] of data) setKey(m, dict, toValue(m, key), toValue(m, item));
+    return dict;
+  }
+  const isPlain = data === null || ["string", "boolean", "bigint"].includes(typeof data) ||
+    Number.isFinite(data);
+  return isPlain ? data as Value : new Unknown("a value in a configuration file");
+}
+
+const loader = (format: keyof typeof PARSERS): Model =>
+  unary((m, given) => {
+    const text = given instanceof OpenFile ? given.content : given;
+    if (typeof text === "string") m.spendText(text.length);
+    const data = typeof text === "string"
+      ? m.folder.once(format, text, () => parse(format, text))
+      : undefined;
+    if (data !== undefined) return toValue(m, data);
+    const unknown = typeof text === "string"
+      ? new Unknown(`text that cannot be read as ${format}`)
+      : derive([text]);
+    m.journal.risk(unknown);
+    return unknown;
+  });
+
+/** Models of the functions that parse configuration. */
+export const CONFIGURATION: Record<string, Model> = {
+  "json.load": loader("JSON"),
+  "json.loads": loader("JSON"),
+  "yaml.load": loader("YAML"),
+  "yaml.full_load": loader("YAML"),
+  "yaml.safe_load": loader("YAML"),
+};

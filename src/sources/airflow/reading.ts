@@ -1,0 +1,87 @@
+// What one Python file gives, as plain data, so that its syntax tree need not be kept.
+
+import { posix } from "node:path";
+import { Unreadable } from "../../base/errors.ts";
+import type { Finding } from "../../graph/discovery.ts";
+import type { Folder } from "./folder.ts";
+import { isExhaustion, type Loaded, loadFile } from "./load.ts";
+import { type Draft, draftDag, draftUnseen } from "./mapping/graph.ts";
+import { Reader } from "./mapping/reader.ts";
+import { Secrets } from "./mapping/secrets.ts";
+import type { Dag } from "./model/dag.ts";
+
+/** What one Python file gives. */
+export interface Reading {
+  path: string;
+  drafts: Draft[];
+  /** The DAGs that it only imports, each with the file that makes it. */
+  borrowed: { home: string; draft: Draft }[];
+  /** What stands for its DAGs if it has none, and no other file imports it. */
+  fallback?: Draft;
+  findings: Finding[];
+  secrets: ReadonlySet<string>;
+}
+
+/** Reads a file as a DAG file. `known` are secrets that other files have shown. */
+export function readFile(folder: Folder, path: string, known: readonly string[] = []): Reading {
+  const secrets = new Secrets(known);
+  const nothing = { path, drafts: [], borrowed: [], findings: [], secrets: secrets.values };
+  const text = folder.read(path);
+  const source = folder.parse(path, text);
+  if (source instanceof Unreadable || typeof text !== "string") return nothing;
+  // Library code is only evaluated where it is imported.
+  if (folder.has(posix.join(path, "../__init__.py")) && !/airflow|dag/i.test(text)) return nothing;
+  // Airflow's own test of whether a file is worth loading.
+  const isDagFile = /airflow/i.test(text) && /dag|asset/i.test(text);
+  const reader = new Reader(folder, secrets);
+  try {
+    return {
+      ...nothing,
+      ...describe(reader, path, loadFile(folder, source, reader.named), isDagFile),
+    };
+  } catch (fault) {
+    if (!isExhaustion(fault)) throw fault;
+    const doubt = { site: source.start, reason: "its DAGs are past the limit on size" };
+    return { ...nothing, drafts: [draftUnseen(new Reader(folder, secrets), path, [doubt])] };
+  }
+}
+
+function describe(
+  reader: Reader,
+  path: string,
+  loaded: Loaded,
+  isDagFile: boolean,
+): Partial<Reading> {
+  const { dags, unregistered, unseen, unread } = loaded;
+  const isOwn = ({ home, extended }: Dag): boolean => home === path || extended;
+  const drafts = dags.filter(isOwn).map((dag) => draftDag(reader, path, dag));
+  const findings = unregistered.map((dag) => unregisteredFinding(reader, path, dag));
+  if (!isDagFile && drafts.length > 0) {
+    const message =
+      `${path} lacks the word "airflow" or "dag", so Airflow loads its DAGs only if ` +
+      "dag_discovery_safe_mode is off.";
+    findings.push({ kind: "safe_mode", severity: "info", message, file: path });
+  }
+  if (unseen.length > 0 && (isDagFile || drafts.length > 0)) {
+    drafts.push(draftUnseen(reader, path, unseen));
+  }
+  const borrowed = dags.filter((dag) => !isOwn(dag)).map((dag) => ({
+    home: dag.home,
+    draft: draftDag(reader, path, dag),
+  }));
+  const isSilent = isDagFile && dags.length === 0 && unread.length > 0;
+  const fallback = isSilent ? draftUnseen(reader, path, unread) : undefined;
+  return { drafts, borrowed, fallback, findings: [...findings, ...reader.findings.values()] };
+}
+
+function unregisteredFinding(reader: Reader, file: string, { id, place }: Dag): Finding {
+  const name = JSON.stringify(reader.name(id));
+  return {
+    kind: "unregistered_dag",
+    severity: "warning",
+    message: `${file} makes the DAG ${name}, but no global variable or with block hands it to ` +
+      "Airflow, so it is not listed.",
+    file,
+    path: `line ${(place.caller ?? place.site).node.lineno}`,
+  };
+}
