@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ROOT, scratch } from "./support/run.ts";
+
+const read = (path) => readFileSync(join(ROOT, path), "utf8");
+const COMMANDS = [...read("README.md").matchAll(/^npx -y deno@\S+ task [^#\n]*/gm)].map(([line]) =>
+  line.trim()
+);
+
+Deno.test("the README's commands work, in order", () => {
+  const cwd = scratch();
+  cpSync(join(ROOT, "corpus"), join(cwd, "corpus"), { recursive: true });
+  const tasks = COMMANDS.map((command) => command.split(" ").slice(4)).filter(([task]) =>
+    task !== "test"
+  );
+  assert.equal(tasks[0][0], "discover");
+  for (const args of tasks) {
+    const { status, stdout, stderr } = spawnSync(
+      Deno.execPath(),
+      ["task", "--quiet", "--config", join(ROOT, "deno.json"), ...args],
+      { cwd, env: { ...Deno.env.toObject(), INIT_CWD: cwd }, encoding: "utf8" },
+    );
+    assert.equal(status, 0, `${args.join(" ")}: ${stderr}`);
+    assert.notEqual(stdout, "");
+  }
+  assert.ok(existsSync(join(cwd, "plumbline_output/report.html")));
+});
+
+Deno.test("CI runs the README's test command", () => {
+  const ci = read(".ci/run");
+  const [, version] = /^DENO_VERSION=(\S+)/m.exec(ci);
+  assert.ok(COMMANDS.includes(`npx -y deno@${version} task test`));
+  assert.ok(ci.includes('npx -y "deno@$DENO_VERSION" task test'));
+});
+
+Deno.test("every link in the manual leads to a page and a heading", () => {
+  const pages = [
+    "README.md",
+    ...readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md")).map((name) =>
+      `docs/${name}`
+    ),
+  ];
+  const anchorsOf = (path) =>
+    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-")
+    );
+  for (const page of pages) {
+    const prose = read(page).replace(/```[^]*?```|`[^`\n]*`/g, "");
+    for (const [link, file, anchor] of prose.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)) {
+      const target = file === "" ? page : join(dirname(page), file);
+      assert.ok(existsSync(join(ROOT, target)), `${page}: ${link}`);
+      assert.ok(anchor === "" || anchorsOf(target).includes(anchor), `${page}: ${link}`);
+    }
+  }
+});
