@@ -82,13 +82,23 @@ export function isStopped({ state = "" }: { state?: string } = {}): boolean {
 type Hubs = Map<string, { hub: Hub; asset: DataAsset }>;
 
 function add(hubs: Hubs, asset: DataAsset, access: Access): void {
-  const { asset_type, identity, signature, properties: { store, path, table } = {} } = asset;
+  const { asset_type, identity, signature, properties: { path, table } = {} } = asset;
   const proof = proofOf(asset);
   const isNamed = identity !== null || signature !== "" || path || table !== undefined;
   if (!proof || !isNamed || !isData(asset)) return;
   const name = assetName(asset);
-  const key = JSON.stringify([asset_type, name, proof, signature, storeUri(store), path]);
+  const key = hubKey(asset, name);
   const known = hubs.get(key);
   if (known) known.hub.accesses.push(access);
   else hubs.set(key, { hub: { asset: name, asset_type, proof, accesses: [access] }, asset });
+}
+
+function hubKey({ asset_type, identity, signature, properties }: DataAsset, name: string): string {
+  const { store, path } = properties ?? {};
+  if (identity === null) {
+    return JSON.stringify([asset_type, name, signature, storeUri(store), path]);
+  }
+  // An identity says all but whether it is a folder, and how deep that is taken.
+  const extent = path?.file.length === 0 ? `folder ${path.recursive === true}` : "itself";
+  return `${asset_type} ${store?.kind} ${extent} ${identity}`;
 }

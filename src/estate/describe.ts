@@ -183,17 +183,21 @@ function usesOf(
   tasks: readonly GraphNode[],
   assetsOf: (task: GraphNode) => DataAsset[],
 ): AssetUse[] {
-  const uses = tasks.flatMap((node) =>
-    assetsOf(node).filter(isData).flatMap((asset) => {
-      const { reason, store } = asset.properties ?? {};
-      const proof = proofOf(asset);
-      if (!proof) return [];
-      const use = { asset: assetName(asset), store: storeUri(store), proof, reason };
-      return { use, task: node.task_key };
-    })
-  );
-  return [...Map.groupBy(uses, ({ use }) => `${use.reason} ${use.asset}`).values()]
-    .map((same) => ({ ...same[0].use, tasks: [...new Set(same.map(({ task }) => task))] }));
+  const uses = new Map<string, AssetUse>();
+  for (const node of tasks) {
+    for (const used of assetsOf(node)) {
+      const proof = proofOf(used);
+      if (!proof || !isData(used)) continue;
+      const asset = assetName(used);
+      const { reason, store } = used.properties ?? {};
+      const { tasks } = uses.getOrInsertComputed(
+        `${reason} ${asset}`,
+        () => ({ asset, store: storeUri(store), proof, reason, tasks: [] }),
+      );
+      if (tasks.at(-1) !== node.task_key) tasks.push(node.task_key);
+    }
+  }
+  return [...uses.values()];
 }
 
 function neighbours(estate: Estate, name: string, direction: Direction): Neighbour[] {

@@ -24,10 +24,11 @@ export function union(a: Digraph, b: Digraph): Digraph {
 
 /** A graph with a ring through each of some lists of nodes, so that each lies in one cycle. */
 export function tied(graph: Digraph, lists: readonly (readonly number[])[]): Digraph {
-  const rings = lists.flatMap((nodes) =>
-    nodes.map((node, index): [number, number] => [node, nodes[(index + 1) % nodes.length]])
-  );
-  return union(graph, digraph(graph.length, rings));
+  const next = [...graph];
+  for (const nodes of lists.filter(({ length }) => length > 1)) {
+    nodes.forEach((node, index) => next[node] = [...next[node], nodes[(index + 1) % nodes.length]]);
+  }
+  return next;
 }
 
 /** The nodes that some nodes lead to, themselves included. It stops once past `limit`. */
@@ -56,14 +57,15 @@ export function condense(graph: Digraph): Condensed {
     tried[root] = 0;
     for (const path = [root]; path.length > 0;) {
       const node = path[path.length - 1];
-      const next = graph[node][tried[node]++];
-      if (next === undefined) {
+      if (tried[node] === graph[node].length) {
         finished.push(node);
         path.pop();
-      } else if (tried[next] < 0) {
-        tried[next] = 0;
-        path.push(next);
+        continue;
       }
+      const next = graph[node][tried[node]++];
+      if (tried[next] >= 0) continue;
+      tried[next] = 0;
+      path.push(next);
     }
   }
   const back = reversed(graph);

@@ -6,8 +6,9 @@ import { engineRules } from "../asset/engine.ts";
 import { storeUri } from "../asset/store.ts";
 import { render, type Template } from "../asset/template.ts";
 import { matchAssets } from "../lineage/match.ts";
-import { append, distinctBy } from "./collections.ts";
+import { append } from "./collections.ts";
 import type { Handoff, HandoffKind } from "./model.ts";
+import { spanning } from "./spanning.ts";
 
 /** Finds the positions of the writes that a read takes in. */
 type Finder = (read: DataAsset) => readonly number[];
@@ -20,12 +21,17 @@ export function findHandoffs(writes: readonly DataAsset[], reads: readonly DataA
     ["signature", byKey(writes, signatureKey, matchesAs("signature"))],
     ["default_schema", byKey(writes, defaultSchemaKey, (a, b) => a.identity !== b.identity)],
   ];
-  return reads.flatMap((asset, read) => {
-    const found = rules.flatMap(([kind, find]) =>
-      find(asset).map((write) => ({ kind, write, read }))
-    );
-    return distinctBy(found, ({ write }) => write);
-  });
+  const handoffs: Handoff[] = [];
+  const lastRead = new Int32Array(writes.length).fill(-1);
+  for (const [read, asset] of reads.entries()) {
+    for (const [kind, find] of rules) {
+      for (const write of find(asset)) {
+        if (lastRead[write] !== read) handoffs.push({ kind, write, read });
+        lastRead[write] = read;
+      }
+    }
+  }
+  return handoffs;
 }
 
 function byKey(
@@ -64,23 +70,26 @@ function byContainment(writes: readonly DataAsset[]): Finder {
   );
   const within = new Map<string | undefined, number[]>();
   for (const [write, asset] of writes.entries()) {
-    if (patterns[write].length === 0 || storeOf(asset) === undefined) continue;
-    append(within, storeOf(asset), write);
+    const store = patterns[write].length > 0 ? storeOf(asset) : undefined;
+    if (store === undefined) continue;
+    append(within, store, write);
     append(within, everyContainer(asset), write);
   }
   const searches = new Map<string, (texts: string[]) => readonly number[]>();
   return (read) => {
+    const pattern = readPattern(read);
+    if (!pattern) return [];
     const isEvery = render(read.properties?.store?.container_pattern ?? []) === "*";
     const scope = isEvery ? everyContainer(read) : storeOf(read);
-    const pattern = readPattern(read);
-    if (scope === undefined || !pattern) return [];
+    if (scope === undefined) return [];
     const search = searches.get(scope) ??
       textSearch(within.get(scope) ?? [], (write) => textsOf(patterns[write]));
     searches.set(scope, search);
-    const covers = coverTest(pattern);
     // The slash after `**` is not needed where that stands for no folder.
-    return search(textsOf(pattern).map((text) => text.replace(/^\//, "")))
-      .filter((write) => covers(patterns[write]));
+    const candidates = search(textsOf(pattern).map((text) => text.replace(/^\//, "")));
+    if (candidates.length === 0) return [];
+    const covers = coverTest(spanning(pattern));
+    return candidates.filter((write) => covers(patterns[write]));
   };
 }
 
@@ -94,23 +103,39 @@ function textsOf(pattern: Template): string[] {
   return pattern.filter((piece) => typeof piece === "string");
 }
 
+/** So few texts are searched sooner than they are indexed. */
+const FEW = 32;
+
 /** A search for the items that hold all of some texts, which starts from their rarest trigram. */
 function textSearch(
   items: readonly number[],
   textsOfItem: (item: number) => string[],
 ): (texts: string[]) => readonly number[] {
   const texts = new Map(items.map((item) => [item, textsOfItem(item).join("\n")]));
-  const holders = new Map<string, number[]>();
-  for (const [item, text] of texts) {
-    for (const trigram of new Set(trigrams(text))) append(holders, trigram, item);
+  const holders = new Map<number, number[]>();
+  for (const [item, text] of items.length > FEW ? texts : []) {
+    for (const trigram of trigrams(text)) {
+      if (holders.get(trigram)?.at(-1) !== item) append(holders, trigram, item);
+    }
   }
-  return (wanted) =>
-    wanted.flatMap(trigrams)
-      .map((trigram): readonly number[] => holders.get(trigram) ?? [])
-      .reduce((fewest, some) => some.length < fewest.length ? some : fewest, items)
-      .filter((item) => wanted.every((text) => texts.get(item)?.includes(text)));
+  return (wanted) => {
+    let fewest = items;
+    for (const text of wanted) {
+      for (const trigram of fewest.length > FEW ? trigrams(text) : []) {
+        const some = holders.get(trigram) ?? [];
+        if (some.length < fewest.length) fewest = some;
+      }
+    }
+    return fewest.filter((item) => wanted.every((text) => texts.get(item)?.includes(text)));
+  };
 }
 
-function trigrams(text: string): string[] {
-  return Array.from({ length: text.length - 2 }, (_, start) => text.slice(start, start + 3));
+/** Each run of three characters as a small number. Two that share one only add a candidate. */
+function trigrams(text: string): number[] {
+  const codes: number[] = [];
+  for (let at = 0, code = 0; at < text.length; at++) {
+    code = (code % 2 ** 20) * 2 ** 10 + text.charCodeAt(at) % 2 ** 10;
+    if (at >= 2) codes.push(code);
+  }
+  return codes;
 }

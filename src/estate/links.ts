@@ -14,12 +14,11 @@ export function* linksOf(estate: Estate): Generator<Link> {
     estate.handoffs,
     ({ write, read }) => JSON.stringify([estate.writes[write].asset, estate.reads[read].asset]),
   );
-  const ends = new Map(
-    [...estate.writes, ...estate.reads].map((hub) => [hub, endsByPipeline(hub)]),
-  );
+  const known = new Map<Hub, Map<string, End[]>>();
+  const endsOf = (hub: Hub): Map<string, End[]> => known.getOrInsertComputed(hub, endsByPipeline);
   function* pairs(handoff: Handoff): Generator<Link> {
-    for (const [writer, writers] of ends.get(estate.writes[handoff.write]) ?? []) {
-      for (const [reader, readers] of ends.get(estate.reads[handoff.read]) ?? []) {
+    for (const [writer, writers] of endsOf(estate.writes[handoff.write])) {
+      for (const [reader, readers] of endsOf(estate.reads[handoff.read])) {
         if (writer === reader) continue;
         for (const from of writers) {
           for (const to of readers) yield handoffLink(estate, handoff, from, to);
@@ -48,20 +47,29 @@ export function controlLink({ kind, from, to }: Control): Link {
 /** The link from one writer of a hand-off to one of its readers. */
 export function handoffLink(estate: Estate, handoff: Handoff, from: End, to: End): Link {
   const [written, read] = [estate.writes[handoff.write].asset, estate.reads[handoff.read].asset];
-  return { ...link(handoff.kind, from, to, written), ...read !== written && { read_as: read } };
+  const found = link(handoff.kind, from, to, written);
+  if (read !== written) found.read_as = read;
+  return found;
 }
 
 function link(kind: LinkKind, from: End, to: End, via: string): Link {
-  return {
+  const found: Link = {
     from_pipeline: from.pipeline,
     from_task: from.task ?? null,
     to_pipeline: to.pipeline,
     to_task: to.task ?? null,
     kind,
     via,
-    ...to.trigger !== undefined && { to_trigger: to.trigger },
-    ...to.stopped && { stopped: true },
   };
+  if (to.trigger !== undefined) found.to_trigger = to.trigger;
+  if (to.stopped) found.stopped = true;
+  return found;
+}
+
+/** The pipelines that use a hub, each once. */
+export function pipelinesOf({ accesses }: Hub): string[] {
+  if (accesses.length === 1) return [accesses[0].pipeline];
+  return [...new Set(accesses.map(({ pipeline }) => pipeline))];
 }
 
 /** A hub's tasks and triggers by pipeline, each once however many of its streams touch the asset. */

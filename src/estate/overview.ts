@@ -1,6 +1,7 @@
 import { compareText } from "../base/names.ts";
 import { append } from "./collections.ts";
-import type { Estate, HandoffKind, Hub } from "./model.ts";
+import { pipelinesOf } from "./links.ts";
+import { type Estate, type Handoff, type HandoffKind, isProven } from "./model.ts";
 
 /** An estate at a glance, in a size that grows with its assets and not with its links. */
 export interface Overview {
@@ -29,7 +30,7 @@ export interface Exchange {
 /** Sums up who calls whom, and what is handed between pipelines. */
 export function overviewOf({ pipelines, controls, writes, reads, handoffs }: Estate): Overview {
   const [writersOf, readersOf] = [writes, reads].map((hubs) => hubs.map(pipelinesOf));
-  const exchanges = handoffs
+  const exchanges = telling(handoffs, readersOf)
     .map(({ kind, write, read }) => ({
       kind,
       written: writes[write].asset,
@@ -66,6 +67,14 @@ export function overviewOf({ pipelines, controls, writes, reads, handoffs }: Est
   };
 }
 
-function pipelinesOf({ accesses }: Hub): string[] {
-  return [...new Set(accesses.map(({ pipeline }) => pipeline))];
+/** The hand-offs without the likely ones that add no reader to the proven ones of their write. */
+function telling(handoffs: readonly Handoff[], readersOf: readonly string[][]): Handoff[] {
+  const proven = Map.groupBy(handoffs.filter(({ kind }) => isProven(kind)), ({ write }) => write);
+  const fed = new Map<number, Set<string>>();
+  const fedBy = (write: number): Set<string> =>
+    new Set(proven.get(write)?.flatMap(({ read }) => readersOf[read]));
+  return handoffs.filter(({ kind, write, read }) =>
+    isProven(kind) ||
+    readersOf[read].some((reader) => !fed.getOrInsertComputed(write, fedBy).has(reader))
+  );
 }

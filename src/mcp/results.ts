@@ -189,10 +189,13 @@ export const plan = {
       role: text,
       pipelines: texts,
       waits_for: list({ unit: text, link: links.element }),
+      waits_for_more: z.boolean().optional().describe("Set when waits_for has only the latest."),
     }),
     cycles: list({ units: texts, via: texts }),
   }),
-  early_callers: links.describe("Calls whose caller moves first, and so needs a bridge."),
+  early_callers: links.describe(
+    "Calls whose caller cannot move after its callee, and needs a bridge.",
+  ),
   likely_links: links.describe("Likely links that would change the order."),
   ignored: texts,
 };

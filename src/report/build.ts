@@ -60,7 +60,6 @@ function taskOf(node: GraphNode, inInactive: boolean): ReportTask {
   return {
     key: node.task_key,
     type: node.native_type ?? node.concept,
-
     strategy: isListed(node) ? strategyOf(node) : undefined,
     inactive: inactive || undefined,
     after: node.dependencies,

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { isObject } from "../base/json.ts";
 import type { Report } from "./model.ts";
 import script from "./page.generated.js" with { type: "text" };
 import base from "./page/styles/base.css" with { type: "text" };
@@ -29,8 +30,27 @@ export function* reportHtml(report: Report): Generator<string> {
 <div id="app"><p class="loading">Opening the report. It needs a browser with JavaScript, which a mail preview lacks.</p></div>
 <script type="application/json" id="report">`;
   // With no `<` in it, no name can end the element or open a comment.
-  yield JSON.stringify(report).replaceAll("<", "\\u003c");
+  for (const piece of jsonPieces(report)) yield piece.replaceAll("<", "\\u003c");
   yield `</script>\n<script>${code}</script>\n</html>\n`;
+}
+
+/** An object's JSON, with each item of its lists apart, so that all of it is never held as text. */
+function* jsonPieces(value: unknown): Generator<string> {
+  if (Array.isArray(value)) {
+    yield "[";
+    for (const [index, item] of value.entries()) {
+      yield (index > 0 ? "," : "") + JSON.stringify(item);
+    }
+    yield "]";
+  } else if (isObject(value)) {
+    yield "{";
+    const entries = Object.entries(value).filter(([, member]) => member !== undefined);
+    for (const [index, [key, member]] of entries.entries()) {
+      yield `${index > 0 ? "," : ""}${JSON.stringify(key)}:`;
+      yield* jsonPieces(member);
+    }
+    yield "}";
+  } else yield JSON.stringify(value);
 }
 
 function hashSource(text: string): string {

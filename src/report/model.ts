@@ -64,7 +64,6 @@ export interface ReportTask {
   key: string;
   /** The source's own type, else its concept. */
   type: string;
-
   /** How it would move; unset for a mere grouping, which the inventory does not list. */
   strategy?: Strategy;
   /** Set when it, or a container around it, is switched off. */

@@ -2,11 +2,13 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { coverTest, readPattern, writtenPattern } from "../../src/asset/containment.ts";
 import { findHandoffs } from "../../src/estate/handoffs.ts";
+import { spanning } from "../../src/estate/spanning.ts";
 import { file } from "./graphs.ts";
 
 function contains(read, written) {
   const pattern = readPattern(read);
-  return pattern !== undefined && coverTest(pattern)(writtenPattern(written.properties.path));
+  return pattern !== undefined &&
+    coverTest(spanning(pattern))(writtenPattern(written.properties.path));
 }
 
 const DEEP = { recursive: true };
@@ -36,6 +38,11 @@ const CASES = [
   [["raw", "?.csv"], ["raw", "$.csv"], false],
   [["raw/*", "a.csv"], ["raw/2024", "a.csv"], true],
   [["raw/*", "a.csv"], ["raw/$", "a.csv"], false],
+  [["raw/*", "*.csv", DEEP], ["raw/day=$", "a.csv"], true],
+  [["raw/day=*", "*.csv", DEEP], ["raw/day=$", "a.csv"], true],
+  [["raw/day=*", "*.csv"], ["raw/day=$", "a.csv"], false],
+  [["raw/*", "*.csv", DEEP], ["raw/$", "a.csv"], false],
+  [["raw/*", "*.csv", DEEP], ["raw", "a.csv"], false],
   [["raw/**", "a.csv"], ["raw/$", "a.csv"], true],
   [["raw/**", "a.csv"], ["raw", "data.csv"], false],
   [["raw", "sales**"], ["raw/sales_$", "a.csv"], true],
@@ -106,7 +113,9 @@ Deno.test("a literal file is taken in whenever the pattern matches it", () => {
 });
 
 Deno.test("looking writes up finds what trying every pair finds", () => {
-  const assets = (given) => fc.array(given.map((one) => file(...one)), { maxLength: 12 });
+  // Enough of them that some searches go through the index.
+  const assets = (given) =>
+    fc.array(given.map((one) => file(...one)), { maxLength: 60, size: "max" });
   fc.assert(
     fc.property(assets(anyWrite), assets(anyRead), (writes, reads) => {
       const expected = reads.flatMap((a, read) =>
@@ -120,6 +129,6 @@ Deno.test("looking writes up finds what trying every pair finds", () => {
       );
       assert.deepEqual(found.sort(), expected.sort());
     }),
-    { seed: 4, numRuns: 500 },
+    { seed: 4, numRuns: 60 },
   );
 });

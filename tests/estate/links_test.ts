@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { fileAsset } from "../../src/asset/asset.ts";
 import { buildEstate } from "../../src/estate/build.ts";
 import { linksOf } from "../../src/estate/links.ts";
+import { overviewOf } from "../../src/estate/overview.ts";
 import {
   calls,
   estate,
@@ -48,6 +49,14 @@ Deno.test("a signature links pipelines only on a known store", () => {
   assert.deepEqual(kindsBetween(shaped(LAKE), shaped(LAKE)), ["signature"]);
   assert.deepEqual(kindsBetween(shaped(undefined), shaped(undefined)), []);
   assert.deepEqual(kindsBetween(shaped(anyContainer), shaped(anyContainer)), []);
+});
+
+Deno.test("the overview shows a likely hand-off only where it adds a reader", () => {
+  const read = (name) => task(name, { reads: [table(name)] });
+  const both = { a: [writes("dbo.t")], b: [read("dbo.t"), read("t")] };
+  const kinds = (tasks) => overviewOf(estate(tasks)).exchanges.map(({ kind }) => kind).sort();
+  assert.deepEqual(kinds(both), ["identity"]);
+  assert.deepEqual(kinds({ ...both, c: [read("t")] }), ["default_schema", "identity"]);
 });
 
 Deno.test("values, inactive tasks, missing pipelines and a pipeline's own data give no link", () => {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
+import { wavesText } from "../../src/cli/text/waves.ts";
 import { isProven } from "../../src/estate/model.ts";
 import { planWaves } from "../../src/estate/waves/plan.ts";
 import {
@@ -44,6 +45,23 @@ Deno.test("an entry point moves with what it calls, after what feeds it, and say
   ]);
 });
 
+Deno.test("a unit names every unit that writes what it reads, or says that there are more", () => {
+  const readerOf = (writers) => {
+    const plan = planWaves(estate({ ...numbered(writers, () => [writes("t")]), r: [reads("t")] }));
+    const { waits_for, waits_for_more } = plan.waves[1].units[0];
+    const said = wavesText(plan, true).join("\n");
+    return [waits_for.length, waits_for_more, said.match(/After/g).length, /Yet more/.test(said)];
+  };
+  assert.deepEqual(readerOf(10), [10, undefined, 10, false]);
+  assert.deepEqual(readerOf(11), [10, true, 10, true]);
+});
+
+Deno.test("pipelines that only call one another are no shared helpers", () => {
+  const knot = numbered(4, (n) => [1, 2, 3].map((step) => calls(`p${(n + step) % 4}`)));
+  const plan = planWaves(estate(knot));
+  assert.deepEqual([plan.shared, outline(plan)], [[], [["p0 p1 p2 p3"]]]);
+});
+
 Deno.test("a large group is split at its sub-orchestrators, and a flat one into parts", () => {
   const tree = { top: ["a", "b", "z"], a: ["a1", "a2"], b: ["b1"], a1: [], a2: [], b1: [], z: [] };
   const nested = estate(
@@ -73,7 +91,9 @@ Deno.test("a cycle of calls stays one unit, whatever the limit", () => {
 Deno.test("a log that all keep holds their units in one wave, unless it is ignored", () => {
   const chain = (n) => [reads("etl.log", `t${n}`), writes("etl.log", `t${n + 1}`)];
   const logged = estate(numbered(3, chain));
-  const plan = planWaves(logged);
+  assert.deepEqual(outline(planWaves(logged)), [["p0 p1 p2"]], "so few are one unit");
+  assert.equal(planWaves(estate(numbered(11, chain))).waves[0].units.length, 11);
+  const plan = planWaves(logged, { maxUnit: 2 });
   assert.deepEqual(outline(plan), [["p0", "p1", "p2"]]);
   const [{ units, via }] = plan.waves[0].cycles;
   assert.deepEqual([units, via[0]], [["1.1", "1.2", "1.3"], "mssql://sql.example/dw/etl.log"]);
@@ -165,12 +185,25 @@ Deno.test("a caller moves after what it calls unless a cycle forbids it, and the
     const between = links.filter(([, , kind]) => isProven(kind))
       .map(([from, to, kind]) => (kind === "call" ? [to, from] : [from, to]).map(moveOf));
     const early = links.filter(([from, to, kind]) =>
-      kind === "call" && moveOf(from).wave < moveOf(to).wave
+      kind === "call" && moveOf(from) !== moveOf(to) && moveOf(from).wave <= moveOf(to).wave
     );
     assert.equal(plan.early_callers.length, early.length);
     for (const [from, to, kind] of links) {
       if (kind !== "call" || moveOf(from).wave > moveOf(to).wave) continue;
       assert.ok(closure(between, moveOf(from)).has(moveOf(to)), `${from} could follow ${to}`);
+    }
+  });
+});
+
+Deno.test("a unit lists every unit that it needs, unless it says that there are more", () => {
+  forEveryPlan(({ plan, moveOf, links }) => {
+    const units = plan.waves.flatMap(({ units }) => units);
+    for (const [from, to, kind] of links.filter(([, , kind]) => isProven(kind))) {
+      const [first, then] = kind === "call" ? [to, from] : [from, to];
+      if (moveOf(first).wave === 0 || moveOf(first).wave >= moveOf(then).wave) continue;
+      const { waits_for, waits_for_more } = units.find((unit) => unit.pipelines.includes(then));
+      const ids = moveOf(first).units.map(({ id }) => id);
+      assert.ok(waits_for_more || waits_for.some(({ unit }) => ids.includes(unit)));
     }
   });
 });

@@ -15,7 +15,8 @@ export function wavesText(plan: WavePlan, all = false): string[] {
   const { shared, waves, early_callers, likely_links, ignored } = plan;
   const limit = (usual: number): number => all ? Infinity : usual;
 
-  const unitLines = ({ id, heads, role, pipelines, waits_for }: Unit, margin: number): string[] => {
+  const unitLines = (unit: Unit, margin: number): string[] => {
+    const { id, heads, role, pipelines, waits_for, waits_for_more } = unit;
     const [title, ...body] = [
       ...pipelines.length === 1 && role !== "common_callee" ? pipelines : [
         `${TITLES[role](some(heads, 1))}: ${count(pipelines.length, "pipeline")}`,
@@ -26,6 +27,7 @@ export function wavesText(plan: WavePlan, all = false): string[] {
         limit(3),
         (waits) => waits.map(({ unit, link }) => `After ${unit}: ${linkText(link)}`),
       ),
+      ...waits_for_more ? ["Yet more units write what it reads (lineage lists them)"] : [],
     ];
     return [id.padEnd(margin) + title, ...body.map((line) => " ".repeat(margin + 2) + line)];
   };
@@ -55,7 +57,7 @@ export function wavesText(plan: WavePlan, all = false): string[] {
     ),
     ...waves.flatMap(waveLines),
     ...section(
-      "Callers that move before what they call, because of hand-offs: bridge these calls",
+      "Callers that cannot wait for what they call, because of hand-offs: bridge these calls",
       firstOf(
         [...Map.groupBy(early_callers, (link) => link.from_pipeline)],
         limit(15),

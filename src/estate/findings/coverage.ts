@@ -67,14 +67,16 @@ export function tasksOf(graphs: readonly SourceGraph[]): Task[] {
 
 /** What some tasks read and write. A dataset that a query replaces gives way to its tables. */
 export function referencesOf(tasks: readonly Task[]): Reference[] {
-  return tasks.flatMap(({ pipeline, task, node }) =>
-    (["read", "write"] as const).flatMap((access) =>
-      node[`data_${access}s`].filter(isData).flatMap((asset) => {
-        const proof = proofOf(asset);
-        return proof ? { pipeline, task, access, asset, proof } : [];
-      })
-    )
-  );
+  const references: Reference[] = [];
+  for (const { pipeline, task, node } of tasks) {
+    const add = (access: Reference["access"], asset: DataAsset): void => {
+      const proof = proofOf(asset);
+      if (proof && isData(asset)) references.push({ pipeline, task, access, asset, proof });
+    };
+    for (const asset of node.data_reads) add("read", asset);
+    for (const asset of node.data_writes) add("write", asset);
+  }
+  return references;
 }
 
 /** Counts references by how much is proven. */

@@ -79,11 +79,12 @@ export function findingsOf(graphs: readonly SourceGraph[], survey: Survey): Esta
       .filter(({ kind, self_hosted }) => kind === "runtime" && self_hosted)
       .map(({ name }) => ({ name, connections: through.get(name)?.map(({ name }) => name) ?? [] })),
     ...systemsOf(resources, tasks, references),
-    gaps: graphs.flatMap(({ name: pipeline, tasks }) =>
-      walk(tasks).flatMap(({ node }) =>
-        node.node_type === "GapNode" ? { pipeline, task: node.task_key, reason: node.reason } : []
-      )
-    ),
+    gaps: graphs.flatMap(gapsOf),
     unknown_references: unknownReferences(references),
   };
+}
+
+function gapsOf({ name: pipeline, tasks }: SourceGraph): Gap[] {
+  return walk(tasks).map(({ node }) => node).filter((node) => node.node_type === "GapNode")
+    .map(({ task_key: task, reason }) => ({ pipeline, task, reason }));
 }

@@ -33,11 +33,15 @@ export interface BlindSpot {
   tasks: TaskName[];
 }
 
-/** One mention of a system: by a connection's definition, a read, a write or an opaque step. */
+/** Where a connection, a store or an address leads. */
 interface Contact extends Pick<System, "system" | "kind"> {
   connection?: string;
-  pipeline?: string;
-  use?: "read" | "write" | "opaque";
+}
+
+/** A system while its uses are counted. */
+interface Tally extends Omit<System, "connections" | "pipelines"> {
+  connections: Set<string>;
+  pipelines: Set<string>;
 }
 
 /** Every system connected to, busiest first, and every opaque step, by kind and name. */
@@ -57,38 +61,44 @@ export function systemsOf(
       ? { system, kind: kindOf(store ?? definition?.store, definition), connection }
       : undefined;
   };
-  const steps = tasks.flatMap(({ pipeline, task, node }) =>
-    (node.properties?.opaque ?? []).map(({ kind, name, connection, store }) => {
-      const contact = locate(connection, store) ?? webContact(name);
-      return { kind, name, pipeline, task, contact };
-    })
-  );
-  const used = [
-    ...references.flatMap(({ pipeline, access, asset: { properties } }): Contact | [] => {
-      const contact = locate(properties?.connection, properties?.store);
-      return contact ? { ...contact, pipeline, use: access } : [];
-    }),
-    ...steps.flatMap(({ pipeline, contact }): Contact | [] =>
-      contact ? { ...contact, pipeline, use: "opaque" } : []
-    ),
-  ];
-  const reached = new Set(used.map(({ connection }) => connection));
-  const idle = [...defined.keys()].filter((name) => !reached.has(name));
-  const contacts = [...used, ...idle.flatMap((name) => locate(name) ?? [])];
+  const tallies = new Map<string, Tally>();
+  const reached = new Set<string>();
+  const meet = ({ system, kind, connection }: Contact): Tally => {
+    const tally = tallies.getOrInsertComputed(system, () => emptyTally(system, kind));
+    if (connection === undefined) return tally;
+    reached.add(connection);
+    tally.connections.add(connection);
+    return tally;
+  };
+  const use = (pipeline: string, how: "reads" | "writes" | "opaque_steps", at?: Contact): void => {
+    if (!at) return;
+    const tally = meet(at);
+    tally.pipelines.add(pipeline);
+    tally[how]++;
+  };
 
-  const sameStep = Map.groupBy(
-    steps,
-    (step) => JSON.stringify([step.kind, step.name, step.contact?.system]),
-  );
+  for (const { pipeline, access, asset: { properties } } of references) {
+    const how = access === "read" ? "reads" : "writes";
+    use(pipeline, how, locate(properties?.connection, properties?.store));
+  }
+  const spots = new Map<string, BlindSpot>();
+  for (const { pipeline, task, node } of tasks) {
+    for (const { kind, name, connection, store } of node.properties?.opaque ?? []) {
+      const contact = locate(connection, store) ?? webContact(name);
+      use(pipeline, "opaque_steps", contact);
+      const spot: BlindSpot = { kind, name, system: contact?.system, tasks: [] };
+      spots.getOrInsert(JSON.stringify([kind, name, spot.system]), spot).tasks
+        .push({ pipeline, task });
+    }
+  }
+  for (const name of defined.keys()) {
+    const idle = reached.has(name) ? undefined : locate(name);
+    if (idle) meet(idle);
+  }
   return {
-    systems: [...Map.groupBy(contacts, ({ system }) => system).values()].map(tally)
+    systems: [...tallies.values()].map(systemOf)
       .sort((a, b) => b.pipelines - a.pipelines || compareText(a.system, b.system)),
-    opaque_steps: [...sameStep.values()]
-      .map((same) => {
-        const [{ kind, name, contact }] = same;
-        const tasks = same.map(({ pipeline, task }) => ({ pipeline, task }));
-        return { kind, name, system: contact?.system, tasks };
-      })
+    opaque_steps: [...spots.values()]
       .sort((a, b) => compareText(a.kind, b.kind) || compareText(a.name, b.name)),
   };
 }
@@ -110,15 +120,11 @@ function webContact(address: string): Contact | undefined {
   return host === undefined ? undefined : { system: host.toLowerCase(), kind: "web" };
 }
 
-function tally(contacts: Contact[]): System {
-  const uses = (use: Contact["use"]): number => contacts.filter((one) => one.use === use).length;
-  return {
-    system: contacts[0].system,
-    kind: contacts[0].kind,
-    connections: [...new Set(contacts.flatMap(({ connection }) => connection ?? []))].sort(),
-    pipelines: new Set(contacts.flatMap(({ pipeline }) => pipeline ?? [])).size,
-    reads: uses("read"),
-    writes: uses("write"),
-    opaque_steps: uses("opaque"),
-  };
+function emptyTally(system: string, kind: string): Tally {
+  const [connections, pipelines] = [new Set<string>(), new Set<string>()];
+  return { system, kind, connections, pipelines, reads: 0, writes: 0, opaque_steps: 0 };
+}
+
+function systemOf(tally: Tally): System {
+  return { ...tally, connections: [...tally.connections].sort(), pipelines: tally.pipelines.size };
 }

@@ -17,9 +17,14 @@ export interface Piece {
 export function piecesOf(needs: Needs, familyOf: readonly Family[], maxUnit: number): Piece[] {
   const families = [...new Set(familyOf)].map(({ members }) => members);
   const { groupOf } = condense(tied(needs.feeds, families));
-  const blocks = blocksOf(needs, familyOf, maxUnit);
-  return [...Map.groupBy(blocks, ([first]) => groupOf[first]).values()]
-    .flatMap((merged) => cut(merged, familyOf, maxUnit))
+  const merged = (lists: number[][]): number[][][] => [
+    ...Map.groupBy(lists, ([first]) => groupOf[first]).values(),
+  ];
+  const fits = (lists: number[][]): boolean => lists.flat().length <= maxUnit;
+  // The order within a group takes long to find, and matters only for a cut.
+  const whole = merged(families);
+  return (whole.every(fits) ? whole : merged(blocksOf(needs, familyOf, maxUnit)))
+    .flatMap((lists) => fits(lists) ? [lists.flat()] : cut(lists, familyOf, maxUnit))
     .map((members): Piece => {
       const shares = [...Map.groupBy(members, (member) => familyOf[member])]
         .sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || a.head - b.head);
@@ -31,6 +36,17 @@ export function piecesOf(needs: Needs, familyOf: readonly Family[], maxUnit: num
         members: members.sort((a, b) => a - b),
       };
     });
+}
+
+/** So few pipelines are no lump, whatever joins them. */
+const FEW = 10;
+
+/** The pieces that shared state holds in one cycle, as one piece if they are few enough. */
+export function joinedIfFew(pieces: Piece[], maxUnit: number): Piece[] {
+  if (pieces.length === 1) return pieces;
+  const members = pieces.flatMap(({ members }) => members).sort((a, b) => a - b);
+  if (members.length > Math.min(FEW, maxUnit)) return pieces;
+  return [{ heads: [...new Set(pieces.flatMap(({ heads }) => heads))], role: "cycle", members }];
 }
 
 /**
@@ -62,8 +78,6 @@ function blocksOf(needs: Needs, familyOf: readonly Family[], limit: number): num
 
 /** Cuts a group that is too large, between families where it can, and never out of order. */
 function cut(lists: readonly number[][], familyOf: readonly Family[], limit: number): number[][] {
-  const all = lists.flat();
-  if (all.length <= limit) return [all];
   const runs = pack(lists, limit, (a, b) => familyOf[a] === familyOf[b]);
   return pack(runs, limit, (a, b) => familyOf[a].entry === familyOf[b].entry);
 }

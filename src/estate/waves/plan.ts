@@ -2,7 +2,7 @@ import type { Estate, Link } from "../model.ts";
 import { assetsNamed } from "../selector.ts";
 import { familiesOf } from "./families.ts";
 import { type Needs, needsOf } from "./needs.ts";
-import { type Piece, piecesOf } from "./pieces.ts";
+import { joinedIfFew, type Piece, piecesOf } from "./pieces.ts";
 import { explain, type Place } from "./reasons.ts";
 import { sequence } from "./sequence.ts";
 import { sharedHelpers, sharedState } from "./shared.ts";
@@ -21,9 +21,9 @@ export interface WavePlan {
   shared: string[];
   /** The waves, first to last. No wave needs data from a later one. */
   waves: Wave[];
-  /** Calls whose caller moves first, because hand-offs allow no other order. */
+  /** Calls whose caller cannot wait for what it calls, because hand-offs allow no such order. */
   early_callers: Link[];
-  /** Likely links that would change the order: for each read, the one from its latest writer. */
+  /** Likely links that would change the order: for each read, those from its ten latest writers. */
   likely_links: Link[];
   /** The assets that the user chose to leave out of the order. */
   ignored: string[];
@@ -57,8 +57,10 @@ export interface Unit {
   role: "entry_point" | "sub_orchestrator" | "common_callee" | "cycle" | "part";
   /** The pipelines, by name. */
   pipelines: string[];
-  /** The units that it waits for, latest first: those it calls, and each read's latest writer. */
+  /** The units that it waits for, latest first: those it calls, and those that write what it reads. */
   waits_for: Wait[];
+  /** Set when it reads what more than ten other moves write, of which only the latest are listed. */
+  waits_for_more?: boolean;
 }
 
 /** Why one unit moves after another. */
@@ -80,9 +82,9 @@ export function planWaves(
   const helpers = sharedHelpers(all);
   const needs = without(all, helpers);
   const familyOf = familiesOf(needs.calls.slice(0, needs.pipelines), maxUnit);
-  // Shared state merges no units, but it still orders them, and may hold several in one wave.
+  // Shared state makes no lump of units, but it still orders them, and may hold several in one wave.
   const state = sharedState(estate, familyOf);
-  const merging = without(needsOf(ignoring(estate, state)), helpers);
+  const merging = state.size > 0 ? without(needsOf(ignoring(estate, state)), helpers) : needs;
   const pieces = piecesOf(merging, familyOf, maxUnit);
   const pieceFrom = new Map(pieces.map((piece) => [piece.members[0], piece]));
   const named = (pipelines: Iterable<number>): string[] =>
@@ -99,12 +101,11 @@ export function planWaves(
   const places = sequence(needs, pieces.map(({ members }) => members))
     .filter(({ members }) => !helpers.has(members[0]))
     .sort((a, b) => a.wave - b.wave || largestFirst(a, b))
-    .map(({ members, wave }): Place => ({
-      wave: wave + 1,
-      units: members.flatMap((member) => pieceFrom.get(member) ?? [])
-        .sort(largestFirst)
-        .map((piece) => unitOf(wave + 1, piece)),
-    }));
+    .map(({ members, wave }): Place => {
+      const held = members.flatMap((member) => pieceFrom.get(member) ?? []).sort(largestFirst);
+      const units = joinedIfFew(held, maxUnit).map((piece) => unitOf(wave + 1, piece));
+      return { wave: wave + 1, units };
+    });
   return {
     shared: named(helpers).sort(),
     ...explain(estate, places),
@@ -113,6 +114,7 @@ export function planWaves(
 }
 
 function ignoring(estate: Estate, assets: ReadonlySet<string>): Estate {
+  if (assets.size === 0) return estate;
   const { writes, reads } = estate;
   const handoffs = estate.handoffs.filter(({ write, read }) =>
     !assets.has(writes[write].asset) && !assets.has(reads[read].asset)

@@ -17,6 +17,7 @@ export function sequence(needs: Needs, together: readonly (readonly number[])[])
   const { groups, groupOf } = condense(tied(needs.feeds, together));
   const must = between(needs.feeds, groupOf, groups.length);
   const should = between(reversed(needs.calls), groupOf, groups.length);
+  const successors = union(must, should);
   const earliest = groups.map(() => 0);
   const moves: Move[] = [];
   for (const group of order(must, should)) {
@@ -24,7 +25,7 @@ export function sequence(needs: Needs, together: readonly (readonly number[])[])
     const wave = earliest[group];
     if (members.length > 0) moves.push({ members, wave });
     // A hub only passes on the wave of its writers. A call that was given up is already placed.
-    for (const next of [...must[group], ...should[group]]) {
+    for (const next of successors[group]) {
       earliest[next] = Math.max(earliest[next], wave + Math.min(members.length, 1));
     }
   }
@@ -33,27 +34,36 @@ export function sequence(needs: Needs, together: readonly (readonly number[])[])
 
 /** A topological order of `must`, which gives up an edge of `should` only inside a cycle. */
 function* order(must: Digraph, should: Digraph): Generator<number> {
-  const [mustLeft, shouldLeft] = [must, should].map((graph) =>
-    reversed(graph).map(({ length }) => length)
-  );
   const { groups: knots, groupOf: knotOf } = condense(union(must, should));
+  const inKnot = (graph: Digraph, node: number): number[] =>
+    graph[node].filter((next) => knotOf[next] === knotOf[node]);
+  const [mustLeft, shouldLeft] = [must.map(() => 0), should.map(() => 0)];
   const placed = new Set<number>();
-  for (const [knot, nodes] of knots.entries()) {
+  for (const nodes of knots) {
+    if (nodes.length === 1) {
+      yield nodes[0];
+      continue;
+    }
+    for (const node of nodes) {
+      for (const next of inKnot(must, node)) mustLeft[next]++;
+      for (const next of inKnot(should, node)) shouldLeft[next]++;
+    }
     // When nothing is free, a writer goes ahead of what it calls: that is what unties the knot.
     const [free, writers, others]: number[][] = [[], [], []];
     const offer = (node: number): void => {
-      if (knotOf[node] !== knot || mustLeft[node] > 0) return;
+      if (mustLeft[node] > 0) return;
       (shouldLeft[node] === 0 ? free : unties.has(node) ? writers : others).push(node);
     };
-    const unties = new Set(nodes.filter((node) => must[node].some((to) => knotOf[to] === knot)));
+    const unties = new Set(nodes.filter((node) => inKnot(must, node).length > 0));
     nodes.toReversed().forEach(offer);
     for (let node; (node = free.pop() ?? writers.pop() ?? others.pop()) !== undefined;) {
       if (placed.has(node)) continue;
       placed.add(node);
       yield node;
-      for (const next of must[node]) mustLeft[next]--;
-      for (const next of should[node]) shouldLeft[next]--;
-      [...must[node], ...should[node]].forEach(offer);
+      const [fed, callers] = [inKnot(must, node), inKnot(should, node)];
+      for (const next of fed) mustLeft[next]--;
+      for (const next of callers) shouldLeft[next]--;
+      [...fed, ...callers].forEach(offer);
     }
   }
 }

@@ -1,6 +1,7 @@
 // What many pipelines share, and would draw them all into one lump if it were not set apart.
 
 import { reachable, reversed, union } from "../digraph.ts";
+import { pipelinesOf } from "../links.ts";
 import type { Estate, Hub } from "../model.ts";
 import type { Family } from "./families.ts";
 import type { Needs } from "./needs.ts";
@@ -17,10 +18,13 @@ export function sharedHelpers({ pipelines, feeds, calls }: Needs): Set<number> {
   const callers = reversed(calls);
   const neededBy = union(feeds, callers);
   const all = Array.from({ length: pipelines }, (_, pipeline) => pipeline);
-  let helpers = all.filter((pipeline) =>
-    callers[pipeline].length >= FEWEST_CALLERS &&
-    reachable(calls, [pipeline], LARGEST_HELPER).size <= LARGEST_HELPER
-  );
+  const isWidelyCalled = (pipeline: number): boolean => {
+    if (callers[pipeline].length < FEWEST_CALLERS) return false;
+    const own = reachable(calls, [pipeline], LARGEST_HELPER);
+    const outside = callers[pipeline].filter((caller) => !own.has(caller));
+    return own.size <= LARGEST_HELPER && outside.length >= FEWEST_CALLERS;
+  };
+  let helpers = all.filter(isWidelyCalled);
   while (true) {
     const shared = reachable(calls, helpers);
     const held = reachable(neededBy, all.filter((pipeline) => !shared.has(pipeline)));
@@ -32,16 +36,16 @@ export function sharedHelpers({ pipelines, feeds, calls }: Needs): Set<number> {
 /** The run logs and the like: assets that many pipelines each both write and read. */
 export function sharedState(estate: Estate, familyOf: readonly Family[]): Set<string> {
   const entryOf = new Map(estate.pipelines.map((name, number) => [name, familyOf[number].entry]));
-  const [writes, reads] = [estate.writes, estate.reads].map((hubs) =>
-    Map.groupBy(hubs, ({ asset }) => asset)
-  );
-  const users = (hubs: Hub[] = []): Set<string> =>
-    new Set(hubs.flatMap(({ accesses }) => accesses.map(({ pipeline }) => pipeline)));
-  return new Set(
-    writes.keys().filter((asset) => {
-      const keepers = [...users(writes.get(asset)).intersection(users(reads.get(asset)))];
-      return keepers.length >= FEWEST_KEEPERS.pipelines ||
-        new Set(keepers.map((name) => entryOf.get(name))).size >= FEWEST_KEEPERS.entries;
-    }),
-  );
+  const read = Map.groupBy(estate.reads, ({ asset }) => asset);
+  const users = (hubs: Hub[]): Set<string> => new Set(hubs.flatMap(pipelinesOf));
+  const state = new Set<string>();
+  for (const [asset, writes] of Map.groupBy(estate.writes, ({ asset }) => asset)) {
+    if (writes.length === 1 && writes[0].accesses.length === 1) continue;
+    const keepers = [...users(writes).intersection(users(read.get(asset) ?? []))];
+    const entries = new Set(keepers.map((name) => entryOf.get(name)));
+    if (keepers.length >= FEWEST_KEEPERS.pipelines || entries.size >= FEWEST_KEEPERS.entries) {
+      state.add(asset);
+    }
+  }
+  return state;
 }

@@ -60,7 +60,7 @@ export function unitColumns(atlas: Atlas): Column<Unit>[] {
       title: "Moves after",
       width: 38,
       value: ({ waits_for }) => waits_for.map(({ unit }) => unit).join(" "),
-      cell: ({ id, waits_for }) => (
+      cell: ({ id, waits_for, waits_for_more }) => (
         <>
           {together.has(id) && <Tag tone="warn">cuts over with {together.get(id)}</Tag>}
           <Some of={waits_for} first={2}>
@@ -73,6 +73,7 @@ export function unitColumns(atlas: Atlas): Column<Unit>[] {
               </>
             )}
           </Some>
+          {waits_for_more && <small>Yet more units write what it reads.</small>}
         </>
       ),
     },

@@ -107,7 +107,7 @@ export function Waves(): VNode {
           <Section
             title="Calls to bridge"
             total={early_callers.length}
-            note="Hand-offs make these callers move before what they call."
+            note="Hand-offs keep these callers from moving after what they call."
           >
             <Table id="early" rows={early_callers} columns={LINK_COLUMNS} />
           </Section>
