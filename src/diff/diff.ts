@@ -66,11 +66,24 @@ function resourceChanges(old: Resource[], now: Resource[], noise: Noise): Resour
   const [olds, nows] = [old, now].map((resources) => Map.groupBy(resources, ({ kind }) => kind));
   const views = (resources: Resource[] = []): Map<string, JsonObject> =>
     new Map(resources.map((resource) => [resource.name, omit(resource, "file", "used")]));
-  const kinds = new Set([...olds.keys(), ...nows.keys()]).difference(new Set(noise.layoutKinds));
-  return [...kinds].sort().flatMap((kind) =>
-    partChanges(views(olds.get(kind)), views(nows.get(kind)), noise)
-      .map((change) => ({ kind, ...change }))
-  );
+  return [...new Set([...olds.keys(), ...nows.keys()])].sort().flatMap((kind) => {
+    const [before, after] = [olds.get(kind), nows.get(kind)];
+    const changes = noise.layoutKinds.includes(kind)
+      ? settingsChange(before?.[0], after?.[0], noise)
+      : partChanges(views(before), views(after), noise);
+    return changes.map((change) => ({ kind, ...change }));
+  });
+}
+
+/** What only some layouts hold, and each names its own way, is compared where both hold it. */
+function settingsChange(
+  old: Resource | undefined,
+  now: Resource | undefined,
+  noise: Noise,
+): PartChange[] {
+  if (!old || !now) return [];
+  const changes = changesBetween({ settings: old.settings }, { settings: now.settings }, noise);
+  return changes.length > 0 ? [{ name: now.name, status: "changed", changes }] : [];
 }
 
 function partChanges(

@@ -175,3 +175,20 @@ sharedTest("a factory's Git and ARM exports differ only where they were edited",
     assert.deepEqual([found.added, found.removed, found.links_gained, found.links_lost].flat(), []);
   }
 });
+
+Deno.test("an edit to a global parameter is seen, where both exports hold the factory", () => {
+  const named = (name, value) => ({
+    ...factory(),
+    [`factory/${name}.json`]: {
+      name,
+      properties: { globalParameters: { zone: { type: "string", value } } },
+    },
+  });
+  assert.deepEqual(between(named("dev", "raw"), named("prod", "gold")).resources, [{
+    kind: "factory",
+    name: "prod",
+    status: "changed",
+    changes: [{ path: "settings.zone.value", old: "raw", new: "gold" }],
+  }]);
+  assert.deepEqual(between(named("dev", "raw"), factory()).resources, []);
+});
