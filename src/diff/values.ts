@@ -23,7 +23,8 @@ export function changesBetween(before: Value, after: Value, rules: Leniency): Ch
   const isSet = ({ path, inData }: Place): boolean => !inData && rules.isSet(path);
 
   // The same text for values that mean the same, and none for one that means nothing.
-  const meaning = (value: Value, at: Place): string => {
+  const meaning = (given: Value, at: Place): string => {
+    const value = rules.unwrap(given);
     if (typeof value === "string") return JSON.stringify(rules.essence(value, at.path));
     if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "";
     const parts = Array.isArray(value) ? meanings(value, at) : Object.keys(value).flatMap((key) => {

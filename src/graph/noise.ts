@@ -1,7 +1,7 @@
 // What may differ between two exports of one thing. A graph's `raw` is in its source's own terms,
 // so each source states its rules.
 
-import type { JsonObject, JsonPath } from "../base/json.ts";
+import type { Json, JsonObject, JsonPath } from "../base/json.ts";
 
 /** Which differences mean nothing, besides the order of keys. */
 export interface Leniency {
@@ -11,6 +11,8 @@ export interface Leniency {
   isData(path: JsonPath): boolean;
   /** The text at a path, without the white space that means nothing. */
   essence(text: string, path: JsonPath): string;
+  /** A value without a wrapper that means nothing. */
+  unwrap(value: Json | undefined): Json | undefined;
 }
 
 /** How to compare the graphs of one source. */
@@ -51,6 +53,7 @@ export const PLAIN: Noise = {
   isSet: endsIn(SETS),
   isData: (path) => ["parameters", "variables", "bindings"].includes(`${path.at(-2)}`),
   essence: (text) => text,
+  unwrap: (value) => value,
 };
 
 /** A test of the last step of a path. */

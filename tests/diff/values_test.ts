@@ -13,6 +13,7 @@ const CASES = [
   ["adf", { parameters: {} }, { parameters: { p: [] } }, "parameters.p"],
   ["adf", { body: { a: [] } }, { body: {} }, "body.a"],
   ["adf", {}, { wait: null }, "wait"],
+  ["adf", { a: "@item()" }, { a: { type: "Expression", value: "@item()" } }],
   ["adf", { a: 1 }, { a: "1" }, "a"],
   ["adf", { v: "@concat('a', item())" }, { v: "@concat(\n  'a',item( )\n)\n" }],
   ["adf", { v: "@concat('a b')" }, { v: "@concat('a  b')" }, "v"],

@@ -1,5 +1,6 @@
 import { asObject } from "../../base/json.ts";
 import { endsIn, type Noise, omit, PLAIN, SETS } from "../../graph/noise.ts";
+import { unwrap } from "./expression/template.ts";
 
 const isTime = endsIn(["startTime", "endTime"]);
 
@@ -7,6 +8,7 @@ const isTime = endsIn(["startTime", "endTime"]);
 export const ADF_NOISE: Noise = {
   ...PLAIN,
   layoutKinds: ["factory"],
+  unwrap,
   // Outside `properties` is the envelope of the layout.
   pipeline: ({ properties }) =>
     omit(

@@ -89,7 +89,11 @@ export function filesAsset(files: Files, path: Path = files.path): DataAsset {
 }
 
 /** The asset of files that an activity picks itself: it keeps the pattern, but has no key. */
-export function selectedAsset({ origin, placement }: Files, path: Path, reason: Reason): DataAsset {
+export function selectedAsset(
+  { origin, placement }: Pick<Files, "origin" | "placement">,
+  path: Path,
+  reason: Reason,
+): DataAsset {
   const asset = fileAsset(origin, placement, path);
   if (asset.identity === null) return asset;
   return unknownAsset(

@@ -1,4 +1,4 @@
-import { type DataAsset, fileAsset, openReason, type Placement } from "../../../asset/asset.ts";
+import { type DataAsset, openReason, type Placement } from "../../../asset/asset.ts";
 import {
   literalText,
   splitFirstSegment,
@@ -10,7 +10,7 @@ import { asArray, asObject, asString, isObject, type JsonObject } from "../../..
 import { compareText } from "../../../base/names.ts";
 import type { ScheduleSpec } from "../../../graph/model.ts";
 import { connect } from "../connectors/connection.ts";
-import { filesAsset, filesAt } from "../datasets/files.ts";
+import { filesAsset, filesAt, selectedAsset } from "../datasets/files.ts";
 import type { Definition } from "../definition.ts";
 import { flatten } from "../expression/flat.ts";
 import { templateOf } from "../expression/template.ts";
@@ -124,10 +124,8 @@ function blobEvents(settings: JsonObject): DataAsset | undefined {
   const isWhole = exact ??
     (ends.length > 0 && literalText(name)?.endsWith(literalText(ends) ?? "/"));
   const file = isWhole ? name : template([...name, { wildcard: "**" }, ...ends]);
-  return fileAsset(VIA_TRIGGER, eventStore(templateOf(settings.scope), container), {
-    folder,
-    file,
-  });
+  const placement = eventStore(templateOf(settings.scope), container);
+  return selectedAsset({ origin: VIA_TRIGGER, placement }, { folder, file }, "wildcard");
 }
 
 // In `/<container>/blobs/<path>`, `blobs` is a separator and no folder.
