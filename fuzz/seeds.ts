@@ -4,11 +4,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { asObject, type Json, type JsonObject } from "../src/base/json.ts";
+import { PRELUDE } from "../tests/airflow/support.ts";
 import { placesIn } from "./mutate_json.ts";
 import armTemplate from "./arm_template.json" with { type: "json" };
 
 function textsIn(folder: string): Record<string, string> {
-  const root = fileURLToPath(new URL(`../corpus/${folder}`, import.meta.url));
+  const root = fileURLToPath(new URL(`../${folder}`, import.meta.url));
   const paths = readdirSync(root, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name)).sort();
   return Object.fromEntries(
@@ -16,13 +17,13 @@ function textsIn(folder: string): Record<string, string> {
   );
 }
 
-const CASE_FILES = textsIn("cases");
+const CASE_FILES = textsIn("corpus/cases");
 const casesIn = (text: string): JsonObject[] =>
   text.trim().split("\n").map((line) => JSON.parse(line));
 
 /** The example factory, by path. */
 export const FACTORY: JsonObject = Object.fromEntries(
-  Object.entries(textsIn("factory")).map(([path, text]) => [path, JSON.parse(text)]),
+  Object.entries(textsIn("corpus/factory")).map(([path, text]) => [path, JSON.parse(text)]),
 );
 
 /** The small factories of the case files. */
@@ -34,14 +35,26 @@ export const SECRETS: Json[] = casesIn(CASE_FILES["secrets.jsonl"])
   .map(({ text, secure, json }) => text ?? secure ?? json ?? null);
 
 /** The example DAG folder, by path. */
-export const DAGS: Record<string, string> = textsIn("dags");
+export const DAGS: Record<string, string> = textsIn("corpus/dags");
+
+const { "expressions.txt": PYTHON_EXPRESSIONS, ...DAG_CASES } = textsIn("tests/airflow/cases");
+const IMPORTS = "import copy, functools, itertools, json, re, textwrap\nfrom pathlib import Path\n";
+
+/** DAG files: the examples, and the interpreter's test cases without their answers. */
+export const PYTHON: string[] = [
+  ...Object.entries(DAGS).filter(([path]) => path.endsWith(".py")).map(([, text]) => text),
+  ...Object.values(DAG_CASES).flatMap((text) => text.split(/^=== .*\n/m).slice(1))
+    .map((text) => PRELUDE + text.split(/^(?:>>>|--- )/m)[0]),
+  ...PYTHON_EXPRESSIONS.trim().split("\n")
+    .map((line) => `${PRELUDE}${IMPORTS}d = DAG("d", description=repr(${line.split(" => ")[0]}))`),
+];
 
 /** A template that uses most of ARM. */
 export const ARM_TEMPLATE = armTemplate as unknown as JsonObject;
 
 /** The statements of each SQL fixture file, by engine. */
 export const SQL: Map<string, string[]> = new Map(
-  Object.entries(textsIn("sql")).filter(([path]) => path.endsWith(".txt"))
+  Object.entries(textsIn("corpus/sql")).filter(([path]) => path.endsWith(".txt"))
     .map(([path, text]) => [path.replace(".txt", ""), text.split(/\n=> .*\n/)]),
 );
 

@@ -122,7 +122,6 @@ const ZIP: Target = {
 
 const ADF = [corpus.FACTORY, corpus.CASE_EXPORTS];
 const ESTATE = buildEstate(discoverAdf(inlineFiles(corpus.FACTORY)).graphs);
-const PYTHON = Object.entries(corpus.DAGS).filter(([path]) => path.endsWith(".py"));
 const DAG_HELPERS = Object.entries(corpus.DAGS).filter(([path]) => path.includes("/"));
 
 /** The parsers, by the name that `deno task fuzz` takes. */
@@ -178,7 +177,7 @@ export const TARGETS: Record<string, Target> = {
     pulledIn(text);
   }),
   python: {
-    ...onText(PYTHON.map(([, text]) => text), (text) => {
+    ...onText(corpus.PYTHON, (text) => {
       checkExport({ ...Object.fromEntries(DAG_HELPERS), "dag.py": text }, discoverAirflow);
     }),
     seconds: 4,

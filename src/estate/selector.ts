@@ -27,7 +27,7 @@ export function parseSelector(estate: Estate, text: string): Selector {
     }))
   );
   for (const { name, ...reach } of readings) {
-    const pipelines = matching(estate.pipelines, name, [equals, matchesGlob]);
+    const pipelines = matching(estate.pipelines, name, [equals, fitsGlob]);
     if (pipelines.length > 0) return { pipelines, assets: [], ...reach };
   }
   const known = assetsOf(estate);
@@ -81,30 +81,35 @@ function hops(operator: string): number {
   return operator === "+" ? Infinity : Number(operator.replace("+", ""));
 }
 
-type Test = (name: string, wanted: string) => boolean;
+/** Prepares once for what is wanted, so that its length does not count again for every name. */
+type Test = (wanted: string) => (name: string) => boolean;
 
 /** The names that pass the first test that any passes, in any case unless one is exact. */
 function matching(names: readonly string[], wanted: string, tests: readonly Test[]): string[] {
   if (wanted === "") return [];
   for (const test of tests) {
-    const passes = (name: string): boolean => test(name.toLowerCase(), wanted.toLowerCase());
-    const found = names.filter(passes);
+    const passes = test(wanted.toLowerCase());
+    const found = names.filter((name) => passes(name.toLowerCase()));
     if (found.length > 0) return found.includes(wanted) && test === equals ? [wanted] : found;
   }
   return [];
 }
 
-function equals(name: string, wanted: string): boolean {
-  return name === wanted;
-}
+const equals: Test = (wanted) => (name) => name === wanted;
+
+const fitsGlob: Test = (wanted) => {
+  const glob = wanted.replace(/\*+/g, "*");
+  return (name) => matchesGlob(name, glob);
+};
 
 /** Whether whole segments of an asset's name match, or its table does without the schema. */
-function holdsPart(asset: string, wanted: string): boolean {
+const holdsPart: Test = (wanted) => {
   const part = wanted.replace(/^\/|\/$/g, "");
-  const withoutAccount = asset.replace(/@[^/]*/, "");
-  return matchesGlob(asset, `*.${part}`) ||
-    [asset, withoutAccount].some((name) => matchesGlob(`/${name}/`, `*/${part}/*`));
-}
+  const [isTable, hasSegments] = [fitsGlob(`*.${part}`), fitsGlob(`*/${part}/*`)];
+  return (asset) =>
+    isTable(asset) ||
+    [asset, asset.replace(/@[^/]*/, "")].some((name) => hasSegments(`/${name}/`));
+};
 
 // Going back only to the latest star keeps this quick, where a regular expression would not be.
 function matchesGlob(name: string, glob: string): boolean {

@@ -60,3 +60,9 @@ Deno.test("an answer of too many pairs is refused before any is made", () => {
   const estate = buildEstate(graphs(numbered(4000, () => [writes("log"), reads("log")])));
   assert.throws(() => lineageOf(estate), /16,000,000 pairs .* narrower selector/);
 });
+
+Deno.test("a long selector is not read again for every name", () => {
+  const many = buildEstate(graphs(numbered(SIZE, (n) => [writes(`t${n}`)])));
+  assert.throws(() => parseSelector(many, "X".repeat(2e6)), /No pipeline, table or path matches/);
+  assert.deepEqual(parseSelector(many, `${"*".repeat(2e6)}P9999`).pipelines, ["p9999"]);
+});
