@@ -17,7 +17,7 @@ const DISCOVER = ["discover", "--source-dir", "factory", "--output-dir", "out/ad
 
 // The working folder is often someone else's export, so no runtime may take settings from it.
 for (const name of ["deno.json", "package.json", "tsconfig.json", "bunfig.toml"]) {
-  if (first.length === 0) writeFileSync(name, "{ broken");
+  writeFileSync(name, "{ broken");
 }
 writeFileSync(".env", "PLUMBLINE_MCP_TOKEN=FAKE-token-from-a-file-in-the-folder\n");
 delete process.env.PLUMBLINE_MCP_TOKEN;
