@@ -38,7 +38,7 @@ for (const name of ["airflow", "python", "unknown"]) {
 // Each line is an expression and what Python's `repr` gives for it, or `?` if it cannot be known.
 Deno.test("expressions have the values that Python gives them", () => {
   const imports =
-    "import copy, functools, itertools, json, re, textwrap\nfrom pathlib import Path\n";
+    "import copy, fnmatch, functools, itertools, json, operator, re, textwrap\nfrom pathlib import Path\n";
   for (const line of caseFile("expressions").trim().split("\n")) {
     const [expression, value] = line.split(" => ");
     const [graph] = read(`${imports}d = DAG("d", description=repr(${expression}))`).graphs;

@@ -107,6 +107,16 @@ Deno.test("one file's changes to a shared module are not another's, and it is no
   assert.ok(reads <= 2);
 });
 
+Deno.test("a library that a DAG file has imported is not loaded again as one", () => {
+  const [user, library] = inlineFiles({
+    "a.py": `import b\n${dag("a")}`,
+    "b.py": "import airflow",
+  });
+  let reads = 0;
+  discoverAirflow([user, { ...library, read: () => (reads++, library.read()) }]);
+  assert.equal(reads, 1);
+});
+
 Deno.test("the example folder, in any order and as Windows saves it", () => {
   const files = listSource(join(ROOT, "corpus/dags"));
   const found = discoverAirflow(files);

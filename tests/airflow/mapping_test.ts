@@ -257,3 +257,101 @@ Deno.test("an operator without a row is placed by its name, and its data is out 
     ],
   );
 });
+
+Deno.test("code that raw does not hold has a hash, which follows every edit", () => {
+  const hashes = (word, end = "\n") =>
+    Object.values(
+      dagWith([
+        `from names import SQL`,
+        `op.SQLExecuteQueryOperator(task_id="file", conn_id="c", sql="a.sql")`,
+        `op.SQLExecuteQueryOperator(task_id="included", conn_id="c", sql="outer.sql")`,
+        `op.SQLExecuteQueryOperator(task_id="constant", conn_id="c", sql=SQL)`,
+        `BashOperator(task_id="script", bash_command="run.sh")`,
+        `BashOperator(task_id="written", bash_command="sh run.sh")`,
+      ], {
+        "a.sql": `SELECT {{ ${word} }}${end}`,
+        "outer.sql": `{% include "a.sql" %}`,
+        "names.py": `SQL = "SELECT ${word}"`,
+        "run.sh": `echo ${word}`,
+      }).tasks,
+    ).map(({ properties }) => properties.code_sha256);
+  const [before, after] = [hashes("x"), hashes("y")];
+  assert.deepEqual(before.map((hash, at) => hash !== after[at]), [true, true, true, true, false]);
+  assert.deepEqual(hashes("x", "\r\n"), before);
+});
+
+Deno.test("template files are followed through includes, and a missing one is reported", () => {
+  const { tasks, findings } = dagWith(
+    [
+      `T("first")`,
+      `op.SQLExecuteQueryOperator(task_id="a", conn_id="c", sql="a.sql")`,
+      `op.SQLExecuteQueryOperator(task_id="b", conn_id="c", sql=["none.sql", "self.sql"])`,
+    ],
+    {
+      "dags/other.py": "",
+      "sql/a.sql": `INSERT INTO s.t {% include "part.sql" %}`,
+      "sql/part.sql": `SELECT * FROM s.u WHERE n = {{ ti.xcom_pull(task_ids="first") }}`,
+      "sql/self.sql": `{% include "self.sql" %}`,
+    },
+    `, template_searchpath="/opt/airflow/sql"`,
+  );
+  assert.deepEqual([named(tasks.a.data_reads), named(tasks.a.data_writes)], [
+    ["connection://c/s.u", "xcom://d/first/return_value"],
+    ["connection://c/s.t"],
+  ]);
+  assert.deepEqual(findings.map(({ kind, task }) => [kind, task]), [["dangling_reference", "b"]]);
+});
+
+// An operator's arguments, then what it reads and what it writes.
+const TRANSFERS = [
+  [
+    `SQLCheckOperator(conn_id="c", sql="SELECT 1 FROM s.t", hook_params={"schema": "db"}`,
+    "connection://c/db/s.t",
+    "",
+  ],
+  [
+    `SqlToS3Operator(sql_conn_id="c", query="SELECT 1 FROM s.t", sql_hook_params={"database": "db"}, s3_bucket="b", s3_key="k"`,
+    "connection://c/db/s.t",
+    "s3://b/k",
+  ],
+  [
+    `RedshiftToS3Operator(schema="s", table="t", s3_bucket="b", s3_key="k"`,
+    "connection://redshift_default/s.t",
+    "s3://b/k* wildcard",
+  ],
+  [
+    `RedshiftToS3Operator(table="t", select_query="SELECT 1 FROM s.u", s3_bucket="b", s3_key="k"`,
+    "connection://redshift_default/s.u",
+    "s3://b/k* wildcard",
+  ],
+  [
+    `GoogleCloudStorageToGoogleCloudStorageOperator(source_bucket="b", source_object="in/", destination_object="out/"`,
+    "gs://b/in/* wildcard",
+    "gs://b/out/* wildcard",
+  ],
+  [
+    `BigQueryTableExistenceSensor(gcp_conn_id="g", project_id="p", dataset_id="s", table_id="t"`,
+    "connection://g/p/s.t",
+    "",
+  ],
+  [
+    `BigQueryInsertJobOperator(gcp_conn_id="g", configuration={"load": {"sourceUris": ["gs://b/k"], "destinationTable": {"projectId": "p", "datasetId": "s", "tableId": "t"}}}`,
+    "gs://b/k",
+    "connection://g/p/s.t",
+  ],
+  [
+    `DatabricksCopyIntoOperator(databricks_conn_id="c", catalog="m", schema="s", table_name="t"`,
+    "",
+    "connection://c/m/s.t",
+  ],
+];
+
+Deno.test("operators name their data as the providers do", () => {
+  for (const [call, ...expected] of TRANSFERS) {
+    const { a } = dagWith([`op.${call}, task_id="a")`]).tasks;
+    assert.deepEqual([call, named(a.data_reads).join(), named(a.data_writes).join()], [
+      call,
+      ...expected,
+    ]);
+  }
+});

@@ -55,9 +55,17 @@ export function discoverAirflow(files: readonly SourceFile[]): Discovery {
   };
 }
 
-// A value may be a secret in one file and unmarked in another, which is then read again.
 function readAll(folder: Folder, paths: readonly string[]): Reading[] {
-  const readings = paths.map((path) => readFile(folder, path));
+  const readings: Reading[] = [];
+  // Each file of a library tends to import most of the others, so reading them all is quadratic.
+  const libraries = new Set<string>();
+  for (const path of paths) {
+    if (libraries.has(path)) continue;
+    const reading = readFile(folder, path);
+    for (const library of reading.libraries) libraries.add(library);
+    readings.push(reading);
+  }
+  // A value may be a secret in one file and unmarked in another, which is then read again.
   const leaksIn = leakFinder(new Set(readings.flatMap(({ secrets }) => [...secrets])));
   return readings.map((reading) => {
     const leaks = leaksIn(reading);

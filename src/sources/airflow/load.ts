@@ -4,7 +4,7 @@ import { grouped } from "../../base/names.ts";
 import { literalText } from "../../asset/template.ts";
 import type { Folder } from "./folder.ts";
 import type { Dag } from "./model/dag.ts";
-import type { Suspicion } from "./model/bag.ts";
+import type { Bag, Suspicion } from "./model/bag.ts";
 import { Airflow } from "./model/host.ts";
 import { MAX_CALL_DEPTH } from "./python/calls.ts";
 import { type Doubt, doubtSince } from "./python/doubt.ts";
@@ -23,6 +23,8 @@ export interface Loaded {
   unseen: Doubt[];
   /** Code that cannot be read, and that would explain a DAG file with no DAG. */
   unread: Doubt[];
+  /** The files that it imports, and that are thereby seen to make no DAG. */
+  libraries: string[];
 }
 
 const TOO_LONG = `evaluation passed the limit of ${
@@ -48,14 +50,7 @@ export function loadFile(folder: Folder, source: Source, named: Host["named"]): 
 
   const { dags: made, suspicions } = airflow.bag;
   const bound = globalsOf(scope.variables);
-  for (const [name, value] of scope.variables.cells) {
-    // `dag = library.call()` and `globals()[name] = library.call()` say what the call makes.
-    const doubt = value instanceof Unknown && value.hints.foreign && !value.hints.holds?.length &&
-      value.hints.doubt;
-    if (doubt && (name === REST || /(^|_)dag$/i.test(name))) {
-      suspicions.push({ doubt, sign: "dag" });
-    }
-  }
+  for (const doubt of foreignDags(scope.variables)) suspicions.push({ doubt, sign: "dag" });
   const real = made.filter(({ tentative, tasks }) => !tentative || tasks.length > 0);
   const isLoaded = (dag: Dag): boolean => dag.registered || bound.has(dag) || stops.length > 0;
   const dags = real.filter(isLoaded);
@@ -82,7 +77,28 @@ export function loadFile(folder: Folder, source: Source, named: Host["named"]): 
     unregistered: real.filter((dag) => !isLoaded(dag) && dag.home === source.path),
     unseen: distinct(suspicions.filter(isUnseen)),
     unread: stops.length > 0 ? stops : distinct(suspicions),
+    libraries: stops.length > 0 ? [] : librariesOf(m, airflow.bag, source.path),
   };
+}
+
+// `dag = library.call()` and `globals()[name] = library.call()` say what the call makes.
+function foreignDags({ cells }: Dict): Doubt[] {
+  return [...cells].flatMap(([name, value]) => {
+    if (!(value instanceof Unknown) || (name !== REST && !/(^|_)dag$/i.test(name))) return [];
+    const { foreign, holds, doubt } = value.hints;
+    return foreign && !holds?.length && doubt ? [doubt] : [];
+  });
+}
+
+function librariesOf(m: Machine, { dags, suspicions, suspects }: Bag, path: string): string[] {
+  // Any of them may take up a DAG that another makes, or have made tasks that have none.
+  if (dags.some(({ home }) => home !== path)) return [];
+  if (suspicions.some(({ sign }) => sign === "tasks")) return [];
+  return [...m.modules.values()].flatMap(({ scope }) =>
+    scope && !suspects.has(scope.source.path) && foreignDags(scope.variables).length === 0
+      ? [scope.source.path]
+      : []
+  ).filter((library) => library !== path);
 }
 
 // Why the file, or a module that it imports, is not read to its end.

@@ -20,12 +20,21 @@ export interface Reading {
   fallback?: Draft;
   findings: Finding[];
   secrets: ReadonlySet<string>;
+  /** The files that it imports, and that are thereby seen to make no DAG. */
+  libraries: string[];
 }
 
 /** Reads a file as a DAG file. `known` are secrets that other files have shown. */
 export function readFile(folder: Folder, path: string, known: readonly string[] = []): Reading {
   const secrets = new Secrets(known);
-  const nothing = { path, drafts: [], borrowed: [], findings: [], secrets: secrets.values };
+  const nothing = {
+    path,
+    drafts: [],
+    borrowed: [],
+    findings: [],
+    secrets: secrets.values,
+    libraries: [],
+  };
   const text = folder.read(path);
   const source = folder.parse(path, text);
   if (source instanceof Unreadable || typeof text !== "string") return nothing;
@@ -52,9 +61,10 @@ function describe(
   loaded: Loaded,
   isDagFile: boolean,
 ): Partial<Reading> {
-  const { dags, unregistered, unseen, unread } = loaded;
+  const { dags, unregistered, unseen, unread, libraries } = loaded;
   const isOwn = ({ home, extended }: Dag): boolean => home === path || extended;
   const drafts = dags.filter(isOwn).map((dag) => draftDag(reader, path, dag));
+  if (unseen.length > 0) drafts.push(draftUnseen(reader, path, unseen));
   const findings = unregistered.map((dag) => unregisteredFinding(reader, path, dag));
   if (!isDagFile && drafts.length > 0) {
     const message =
@@ -62,16 +72,19 @@ function describe(
       "dag_discovery_safe_mode is off.";
     findings.push({ kind: "safe_mode", severity: "info", message, file: path });
   }
-  if (unseen.length > 0 && (isDagFile || drafts.length > 0)) {
-    drafts.push(draftUnseen(reader, path, unseen));
-  }
   const borrowed = dags.filter((dag) => !isOwn(dag)).map((dag) => ({
     home: dag.home,
     draft: draftDag(reader, path, dag),
   }));
   const isSilent = isDagFile && dags.length === 0 && unread.length > 0;
   const fallback = isSilent ? draftUnseen(reader, path, unread) : undefined;
-  return { drafts, borrowed, fallback, findings: [...findings, ...reader.findings.values()] };
+  return {
+    drafts,
+    borrowed,
+    fallback,
+    libraries,
+    findings: [...findings, ...reader.findings.values()],
+  };
 }
 
 function unregisteredFinding(reader: Reader, file: string, { id, place }: Dag): Finding {

@@ -83,12 +83,8 @@ export function resolveNames(assets: readonly DataAsset[]): void {
     const options = reason === "missing_definition" ? identities.get(dataset) : undefined;
     if (!options) continue;
     const [identity] = options;
-    if (options.size > 1) {
-      asset.properties = { via: VIA, dataset, reason: "ambiguous_definition" };
-    } else {Object.assign(asset, {
-        identity,
-        signature: identity,
-        properties: { via: VIA, dataset },
-      });}
+    asset.properties = { via: VIA, dataset };
+    if (options.size > 1) asset.properties.reason = "ambiguous_definition";
+    else Object.assign(asset, { identity, signature: identity });
   }
 }

@@ -54,7 +54,7 @@ export function draftDag(reader: Reader, file: string, dag: Dag): Draft {
   const certain = ({ children }: Group): (Task | Group)[] => children.filter(({ doubt }) => !doubt);
   const members = certain(dag.root);
   for (const member of members) {
-    if (member instanceof Group) { for (const child of certain(member)) members.push(child); }
+    for (const child of member instanceof Group ? certain(member) : []) members.push(child);
   }
   const names = distinctNames(members.map(({ id }) => reader.name(id)));
   const keys = new Map(members.map((member, index) => [member, names[index]]));

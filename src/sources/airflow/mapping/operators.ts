@@ -1,44 +1,7 @@
 // What each operator does, and which of its arguments name data. A new operator is a row.
 
 import type { Concept, Strategy } from "../../../graph/model.ts";
-
-/** The arguments that name a database connection, of which the first that is given counts. */
-export interface Database {
-  engine?: string;
-  connection: readonly string[];
-  /** The connection id that the operator uses when none is given. */
-  fallback?: string;
-  database?: string;
-  schema?: string;
-}
-
-/** The arguments that name files in an object store. */
-export interface Files {
-  store: "s3" | "gcs" | "azure_storage";
-  container: string;
-  key: string;
-  /** Whether the key is only the start of the files' names, or a pattern when this flag is set. */
-  prefix?: boolean;
-  wildcardFlag?: string;
-}
-
-/** A table named by an argument. */
-export interface Table {
-  table: string;
-  in: Database;
-}
-
-/** What is known of an operator. Dots lead into an argument that is a dict. */
-export interface Operator {
-  concept: Concept;
-  strategy: Strategy;
-  sql?: { argument: string; in: Database };
-  reads?: (Files | Table)[];
-  writes?: (Files | Table)[];
-  removes?: (Files | Table)[];
-  /** The kind of code that it runs out of sight, and the arguments that may name it. */
-  runs?: [kind: string, ...names: string[]];
-}
+import type { Database, Files, Operator, Table } from "./operator.ts";
 
 const typed = (engine: string, prefix: string = engine): Database => ({
   engine,
@@ -53,7 +16,8 @@ const MYSQL = typed("mysql");
 const MSSQL = typed("sqlserver", "mssql");
 const ORACLE = typed("oracle");
 const SNOWFLAKE = { ...typed("snowflake"), schema: "schema" };
-const REDSHIFT = { ...typed("redshift"), schema: "schema" };
+const REDSHIFT = { ...typed("redshift"), database: "database|redshift_data_api_kwargs.database" };
+const REDSHIFT_TABLE = { ...REDSHIFT, schema: "schema" };
 const DATABRICKS = { ...typed("databricks"), database: "catalog", schema: "schema" };
 const BIGQUERY: Database = {
   engine: "bigquery",
@@ -87,7 +51,9 @@ const blob = (key: string, more?: Partial<Files>): Files => ({
   ...more,
 });
 const table = (name: string, database: Database): Table => ({ table: name, in: database });
-const PREFIX = { prefix: true };
+const PREFIX = { prefix: true } as const;
+const within = (argument: string, ...keys: string[]): string =>
+  keys.map((key) => `${argument}.${key}`).join("|");
 
 const row = (concept: Concept, strategy: Strategy) => (more?: Partial<Operator>): Operator => ({
   concept,
@@ -124,10 +90,10 @@ const ROWS: Record<string, Operator> = {
   "Bash": row("script", "deterministic")({ runs: ["script", "bash_command"] }),
   "BashSensor": sensor({ runs: ["script", "bash_command"] }),
   "SSH": script("script", "command"),
-  "Docker KubernetesPod GKEStartPod EksPod": script("container", "image"),
+  "Docker KubernetesPod GKEStartPod GKEPod EksPod": script("container", "image"),
   "SparkSubmit": script("job", "application"),
-  "GlueJob Batch": script("job", "job_name"),
-  "EcsRunTask": script("container", "task_definition"),
+  "GlueJob AwsGlueJob Batch AwsBatch AWSBatch": script("job", "job_name"),
+  "EcsRunTask Ecs ECS": script("container", "task_definition"),
   "LambdaInvokeFunction": script("function", "function_name"),
   "DbtCloudRunJob": script("job", "job_id"),
   "AzureDataFactoryRunPipeline": script("job", "pipeline_name"),
@@ -143,21 +109,22 @@ const ROWS: Record<string, Operator> = {
   )({
     runs: [
       "notebook",
-      "notebook_task.notebook_path",
-      "json.notebook_task.notebook_path",
-      "task_config.notebook_task.notebook_path",
-      "spark_python_task.python_file",
-      "spark_jar_task.main_class_name",
+      [
+        "notebook_task.notebook_path",
+        "spark_python_task.python_file",
+        "spark_jar_task.main_class_name",
+      ].flatMap((path) => [path, `json.${path}`, `task_config.${path}`]).join("|"),
     ],
   }),
   "DatabricksRunNow DatabricksRunNowDeferrable": row("script", "deterministic")({
-    runs: ["job", "job_id", "job_name", "json.job_id"],
+    runs: ["job", "job_id|job_name|json.job_id|json.job_name"],
   }),
+  "_CreateDatabricksWorkflow": row("script", "deterministic")(),
 
-  "SQLExecuteQuery SQLCheck SQLValueCheck SQLThresholdCheck": query(ANY),
+  "SQLExecuteQuery SQLCheck SQLValueCheck SQLThresholdCheck Check ValueCheck": query(ANY),
   "SQLColumnCheck SQLTableCheck SQLIntervalCheck": check("table", ANY),
   "SqlSensor": sensor(sql(ANY)),
-  "BranchSQL": branch(sql(ANY)),
+  "BranchSQL BranchSql": branch(sql(ANY)),
   "Postgres": query(POSTGRES),
   "MySql": query(MYSQL),
   "MsSql": query(MSSQL),
@@ -184,16 +151,44 @@ const ROWS: Record<string, Operator> = {
   "BigQueryCheck BigQueryValueCheck": query(BIGQUERY),
   "BigQueryInsertJob": {
     ...query(BIGQUERY, "configuration.query.query"),
-    writes: [table("configuration.query.destinationTable", BIGQUERY)],
+    reads: [
+      table(
+        within("configuration", "copy.sourceTable", "copy.sourceTables", "extract.sourceTable"),
+        BIGQUERY,
+      ),
+      gcs("", "configuration.load.sourceUris"),
+    ],
+    writes: [
+      table(
+        within(
+          "configuration",
+          "query.destinationTable",
+          "load.destinationTable",
+          "copy.destinationTable",
+        ),
+        BIGQUERY,
+      ),
+      gcs("", within("configuration.extract", "destinationUri", "destinationUris")),
+    ],
   },
+  "BigQueryTableExistenceSensor BigQueryTablePartitionExistenceSensor BigQueryTableSensor": sensor({
+    reads: [table("table_id", { ...BIGQUERY, schema: "dataset_id" })],
+  }),
   "BigQueryColumnCheck BigQueryTableCheck BigQueryIntervalCheck": check("table", BIGQUERY),
-  "BigQueryDeleteTable": chore({ removes: [table("deletion_dataset_table", BIGQUERY)] }),
+  "BigQueryDeleteTable BigQueryTableDelete": chore({
+    removes: [table("deletion_dataset_table", BIGQUERY)],
+  }),
 
   "S3KeySensor": sensor({
     reads: [s3("bucket_name", "bucket_key", { wildcardFlag: "wildcard_match" })],
   }),
-  "GCSObjectExistenceSensor GCSObjectUpdateSensor": sensor({ reads: [gcs("bucket", "object")] }),
-  "GCSObjectsWithPrefixExistenceSensor": sensor({ reads: [gcs("bucket", "prefix", PREFIX)] }),
+  "GCSObjectExistenceSensor GCSObjectUpdateSensor GCSObjectSensor GCSObjectUpdatedSensor": sensor({
+    reads: [gcs("bucket", "object")],
+  }),
+  "GCSObjectsWithPrefixExistenceSensor GCSPrefixSensor": sensor({
+    reads: [gcs("bucket", "prefix", PREFIX)],
+  }),
+  "S3PrefixSensor": sensor({ reads: [s3("bucket_name", "prefix", PREFIX)] }),
   "WasbBlobSensor": sensor({ reads: [blob("blob_name")] }),
   "WasbPrefixSensor": sensor({ reads: [blob("prefix", PREFIX)] }),
 
@@ -208,33 +203,63 @@ const ROWS: Record<string, Operator> = {
   "SFTPToS3 FTPToS3 HttpToS3": copy({ writes: [s3("s3_bucket", "s3_key")] }),
   "S3ToSFTP S3ToFTP": copy({ reads: [s3("s3_bucket", "s3_key")] }),
   "SqlToS3": copy({
-    ...sql({ connection: ["sql_conn_id"] }, "query"),
+    ...sql({ connection: ["sql_conn_id"], hook: "sql_hook_params" }, "query"),
     writes: [s3("s3_bucket", "s3_key")],
   }),
   "S3ToSql": copy({
     reads: [s3("s3_bucket", "s3_key")],
     writes: [
-      table("table", { connection: ["sql_conn_id"], fallback: "sql_default", schema: "schema" }),
+      table("table", {
+        connection: ["sql_conn_id"],
+        fallback: "sql_default",
+        schema: "schema",
+        hook: "sql_hook_params",
+      }),
     ],
   }),
-  "S3ToRedshift": copy({
+  "S3ToRedshift S3ToRedshiftTransfer": copy({
     reads: [s3("s3_bucket", "s3_key", PREFIX)],
-    writes: [table("table", REDSHIFT)],
+    writes: [table("table", REDSHIFT_TABLE)],
   }),
+  "RedshiftToS3 RedshiftToS3Transfer": copy({
+    ...sql(REDSHIFT, "select_query"),
+    reads: [{ ...table("table", REDSHIFT_TABLE), unless: "select_query" }],
+    writes: [s3("s3_bucket", "s3_key", PREFIX)],
+  }),
+  "DatabricksCopyInto": copy({
+    writes: [table("table_name", DATABRICKS)],
+    runs: ["stage", "file_location"],
+  }),
+  "SQLInsertRows": copy({ writes: [table("table_name", { ...ANY, schema: "schema" })] }),
   "S3ToSnowflake CopyFromExternalStageToSnowflake": copy({
     writes: [table("table", SNOWFLAKE)],
     runs: ["stage", "stage"],
   }),
   "GenericTransfer": copy({
-    ...sql({ connection: ["source_conn_id"] }),
-    writes: [table("destination_table", { connection: ["destination_conn_id"] })],
+    ...sql({ connection: ["source_conn_id"], hook: "source_hook_params" }),
+    writes: [
+      table("destination_table", {
+        connection: ["destination_conn_id"],
+        hook: "destination_hook_params",
+      }),
+    ],
   }),
-  "LocalFilesystemToGCS": copy({ writes: [gcs("bucket", "dst")] }),
+  "LocalFilesystemToGCS FileToGCS": copy({ writes: [gcs("bucket", "dst")] }),
   "GCSToLocalFilesystem": copy({ reads: [gcs("bucket", "object_name")] }),
-  "GCSDeleteObjects": chore({
+  "GCSToGCS": copy({
+    reads: [gcs("source_bucket", "source_object|source_objects", PREFIX)],
+    writes: [
+      gcs(
+        "destination_bucket|source_bucket",
+        "destination_object|source_object|source_objects",
+        PREFIX,
+      ),
+    ],
+  }),
+  "GCSDeleteObjects GCSDelete": chore({
     removes: [gcs("bucket_name", "objects"), gcs("bucket_name", "prefix", PREFIX)],
   }),
-  "GCSToBigQuery GoogleCloudStorageToBigQuery": copy({
+  "GCSToBigQuery": copy({
     reads: [gcs("bucket", "source_objects")],
     writes: [table("destination_project_dataset_table", BIGQUERY)],
   }),
@@ -247,11 +272,11 @@ const ROWS: Record<string, Operator> = {
     writes: [table("destination_project_dataset_table", BIGQUERY)],
   }),
   "PostgresToGCS": toGcs(POSTGRES),
-  "MySQLToGCS": toGcs(MYSQL),
-  "MSSQLToGCS": toGcs(MSSQL),
+  "MySQLToGCS MySqlToGCS": toGcs(MYSQL),
+  "MSSQLToGCS MsSqlToGCS": toGcs(MSSQL),
   "OracleToGCS": toGcs(ORACLE),
-  "LocalFilesystemToWasb": copy({ writes: [blob("blob_name")] }),
-  "WasbDeleteBlob": chore({ removes: [blob("blob_name")] }),
+  "LocalFilesystemToWasb FileToWasb": copy({ writes: [blob("blob_name")] }),
+  "WasbDeleteBlob": chore({ removes: [blob("blob_name", { prefix: "is_prefix" })] }),
 };
 
 const OPERATORS = new Map(
@@ -260,9 +285,9 @@ const OPERATORS = new Map(
   ),
 );
 
-/** An operator's name as the table has it. */
+/** An operator's name as the table has it. Older names spell out `GCS`. */
 export function shortName(operator: string): string {
-  return operator.replace(/(Operator)?(Async)?$/, "");
+  return operator.replace(/(Operator)?(Async)?$/, "").replace(/(Google)?CloudStorage/g, "GCS");
 }
 
 /** What an operator does. One without a row is placed by its name, and its data is out of sight. */

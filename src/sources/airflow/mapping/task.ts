@@ -1,30 +1,23 @@
 // One task as a node, but for the tables that wait for the whole export.
 
-import { merged } from "../model/taskflow.ts";
-import { literalText } from "../../../asset/template.ts";
+import { literalText, type Template } from "../../../asset/template.ts";
 import type { JsonObject } from "../../../base/json.ts";
 import type { NodeProperties, OpaqueStep, SourceNode } from "../../../graph/model.ts";
-import { Dag } from "../model/dag.ts";
+import { type Birthplace, Dag } from "../model/dag.ts";
 import { Task } from "../model/task.ts";
+import { merged } from "../model/taskflow.ts";
 import { inherited } from "../python/classes.ts";
 import { textOf } from "../python/text.ts";
-import {
-  Builtin,
-  contentsOf,
-  Dict,
-  Func,
-  List,
-  Unknown,
-  unwrap,
-  type Value,
-} from "../python/values.ts";
-import type { Birthplace } from "../model/dag.ts";
+import { Builtin, contentsOf, Dict, Func, Unknown, unwrap, type Value } from "../python/values.ts";
+import { each, field, nameField, setting } from "./arguments.ts";
 import { assetsIn } from "./assets.ts";
+import { codeOf } from "./code.ts";
 import { pulledIn } from "./jinja.ts";
-import { type Operator, operatorNamed, shortName } from "./operators.ts";
+import type { Operator } from "./operator.ts";
+import { operatorNamed, shortName } from "./operators.ts";
 import { clip, type Reader, show } from "./reader.ts";
 import { POLICY_NAMES, policyOf } from "./settings.ts";
-import { field, setting, type Use, usesOf } from "./uses.ts";
+import { type Use, usesOf } from "./uses.ts";
 
 /** A task's node, with what is left to do for it. */
 export interface TaskDraft {
@@ -34,6 +27,8 @@ export interface TaskDraft {
   pulls: { writer: string; key: string }[];
   /** The connections that its arguments name. */
   connections: string[];
+  /** The template files that it names, but that the export lacks. */
+  missing: string[];
 }
 
 /** Where something is made, as `raw`. */
@@ -50,6 +45,7 @@ export function draftTask(reader: Reader, task: Task, keys: ReadonlyMap<Task, st
   const key = keys.get(task) ?? "";
   const operator = operatorNamed(task.operator);
   const func = functionOf(setting(task, "python_callable"));
+  const code = codeOf(reader, task, operator);
   const rule = task.setting("trigger_rule");
   // The DAG's defaults are its `default_policy`.
   const own = [...merged(task.layers[1], task.args).cells].filter(([name]) =>
@@ -77,13 +73,14 @@ export function draftTask(reader: Reader, task: Task, keys: ReadonlyMap<Task, st
       strategy: hasOwnCode(task) ? "agentic" : operator.strategy,
       ...crossLinks(reader, task),
       opaque: opaque.length > 0 ? opaque : undefined,
+      code_sha256: code.sha256,
       mapped: task.mapped || undefined,
       role: task.role,
       edge_labels: labels.length > 0 ? Object.fromEntries(labels) : undefined,
     },
     raw: { ...rawOf(reader, task.place), function: func && reader.excerpt(func.code.site) },
   };
-  const pulls = [...task.inputs, ...textPulls(reader, task, func)].flatMap(
+  const pulls = [...task.inputs, ...textPulls(reader, task, func, code.texts)].flatMap(
     ({ task: from, key }) => {
       const writer = keys.get(from);
       return writer === undefined ? [] : [{ writer, key: reader.name([key]) }];
@@ -93,7 +90,8 @@ export function draftTask(reader: Reader, task: Task, keys: ReadonlyMap<Task, st
     /(^|_)conn_id$/.test(name)
   )
     .flatMap((name) => nameIn(reader, task, task.setting(name)) ?? []);
-  return { node, uses: usesOf(reader, task, operator), pulls, connections };
+  const uses = usesOf(reader, task, operator, code.texts);
+  return { node, uses, pulls, connections, missing: code.missing };
 }
 
 function functionOf(value: Value | undefined): Func | undefined {
@@ -112,8 +110,7 @@ function hasOwnCode({ subclass }: Task): boolean {
 
 // An id that an argument gives, if neither Jinja nor anything else leaves it open.
 function nameIn(reader: Reader, task: Task, value: Value | undefined): string | undefined {
-  const text = literalText(textOf(value) ?? field(reader, task, value));
-  return text && !/\{[{%]/.test(text) ? reader.name([text]) : undefined;
+  return literalText(nameField(reader, task, value)) || undefined;
 }
 
 function opaqueOf(
@@ -127,11 +124,11 @@ function opaqueOf(
     ? [{ kind: "operator", name: type }]
     : [];
   if (!runs) return own;
-  const [kind, ...names] = runs;
-  const given = names.map((name) => setting(task, name)).find((value) => value !== undefined);
+  const [kind, naming] = runs;
+  const given = naming && setting(task, naming);
   const value = func?.attributes.get("__name__") ??
     (given instanceof Unknown ? given.hints.path ?? given : given);
-  const name = names.length === 0 ? type : clip(show(field(reader, task, value)).trim(), 200);
+  const name = naming ? clip(show(field(reader, task, value)).trim(), 200) : type;
   const argument = [...task.args.cells.keys()].find((name) => /(^|_)conn_id$/.test(name));
   return [...own, {
     kind,
@@ -168,9 +165,7 @@ function crossLinks(reader: Reader, task: Task): NodeProperties {
     case "ExternalTaskSensor": {
       const { known, workflow_pattern } = target("external_dag_id");
       const awaited = ["external_task_id", "external_task_ids", "external_task_group_id"]
-        .flatMap((name) => task.setting(name) ?? []).flatMap((value) =>
-          value instanceof List ? value.items : [value]
-        )
+        .flatMap((name) => each(task.setting(name) ?? undefined))
         .map((value) => show(field(reader, task, value)));
       return {
         waits_for: known,
@@ -187,6 +182,7 @@ function textPulls(
   reader: Reader,
   task: Task,
   func: Func | undefined,
+  code: readonly Template[],
 ): { task: Task; key: string }[] {
   const values = new Set(
     [...task.args.cells].filter(([name]) => !/^(doc(_\w+)?|params|default_args)$/.test(name)).map((
@@ -194,10 +190,9 @@ function textPulls(
     ) => value),
   );
   const texts = func ? [reader.excerpt(func.code.site).source.replace(/#.*/g, "")] : [];
+  for (const text of code) values.add(show(text));
   for (const value of values) {
-    for (
-      const part of contentsOf(value)
-    ) {
+    for (const part of contentsOf(value)) {
       reader.spend(1 / 4);
       values.add(part);
     }

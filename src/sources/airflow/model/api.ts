@@ -1,11 +1,11 @@
 // Airflow's classes and functions, by the last part of their names: most have had several homes.
 
-import { UNKNOWN_TEXT } from "../python/text.ts";
 import { importModule } from "../python/modules.ts";
 import { imported } from "../python/foreign.ts";
 import { call } from "../python/calls.ts";
 import { getAttribute } from "../python/access.ts";
 import { itemsOf } from "../python/collections.ts";
+import { DAGS_FOLDER } from "../python/library/paths.ts";
 import { transparent } from "../python/library/standard.ts";
 import type { Machine } from "../python/machine.ts";
 import {
@@ -17,7 +17,6 @@ import {
   Dict,
   lastName,
   Native,
-  Unknown,
   unwrap,
   type Value,
 } from "../python/values.ts";
@@ -31,9 +30,6 @@ import { dagFactory, decorator, GroupFactory, TaskFactory, withId } from "./task
 import { Output } from "./xcom.ts";
 
 type Entry = (bag: Bag, m: Machine, args: Args) => Value | undefined;
-
-/** Where DAG files are deployed. */
-export const DAGS_FOLDER: Value = new Unknown("the DAGs folder", { text: [UNKNOWN_TEXT, "/dags"] });
 
 const label: Entry = (bag, _, args) => new Label(bag, argument(args, 0, "label") ?? null);
 const alias: Entry = (_, m, args) => new Asset("alias", idOf(m, argument(args, 0, "name")));

@@ -32,6 +32,8 @@ export class Bag {
   /** The DAG or group that stands in for an unknown value which is used as one. */
   readonly standIns = { dags: new Map<Unknown, Dag>(), groups: new Map<Unknown, Group>() };
   readonly suspicions: Suspicion[] = [];
+  /** The files that have handed a DAG id to unreadable code, or called it to make DAGs. */
+  readonly suspects = new Set<string>();
 
   /** Links two things. It is here so that the classes which `relate` knows can call it. */
   link(m: Machine, self: Value, other: Value, side: Side): void {

@@ -45,6 +45,8 @@ export class Group extends Linkable {
   doubt?: Doubt;
   /** Why it may hold tasks that are not seen. */
   hidden?: Doubt;
+  /** What its class does as its `with` block ends. */
+  onExit?: (m: Machine) => void;
 
   constructor(
     readonly dag: Dag,
@@ -111,7 +113,8 @@ export class Group extends Linkable {
     return this;
   }
 
-  override exit(): void {
+  override exit(m: Machine): void {
+    this.onExit?.(m);
     this.bag.open.groups.pop();
   }
 

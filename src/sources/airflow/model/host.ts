@@ -22,10 +22,12 @@ import {
   type Value,
   valuesOf,
 } from "../python/values.ts";
-import { callAirflow, DAGS_FOLDER, PartialOperator } from "./api.ts";
+import { DAGS_FOLDER } from "../python/library/paths.ts";
+import { callAirflow, PartialOperator } from "./api.ts";
 import { Bag } from "./bag.ts";
 import { birthplace, createDag, Dag, dagOf, mergeDefaults } from "./dag.ts";
-import { createGroup, Group, groupOf } from "./group.ts";
+import { Group, groupOf } from "./group.ts";
+import { createLibraryGroup } from "./library_groups.ts";
 import { loosenAll } from "./links.ts";
 import { createTask, placeOf, Task } from "./task.ts";
 import { takeInputs, templateFields } from "./xcom.ts";
@@ -96,9 +98,9 @@ export class Airflow implements Host {
     if (AIRFLOW.test(path)) {
       if (/^[A-Z]/.test(lastName(path))) return undefined;
       loosenAll(reach(m, valuesOf(args)), m.doubt(`a call of ${path}(), which is not modelled`));
-    } else if (
-      id !== undefined && !isDataLibrary(path) && !this.bag.dag && m.loading.length === 1
-    ) {
+    } else if (id !== undefined && !isDataLibrary(path) && !this.bag.dag) {
+      this.bag.suspects.add(m.loading[m.loading.length - 1]);
+      if (m.loading.length > 1) return undefined;
       const doubt = m.doubt(`a call of ${path}(), whose code is not in the export`);
       this.bag.suspicions.push({ doubt, sign: "dag", id: typeof id === "string" ? id : "" });
     }
@@ -114,20 +116,12 @@ export class Airflow implements Host {
     if (isOperator(path, args, subclass)) {
       return createTask(bag, m, { operator, args: args.keywords.copy(), subclass });
     }
-    const hidden = (): Doubt =>
-      m.doubt(`${operator} makes tasks with code that is not in the export`);
     if (/.TaskGroup$/.test(operator) && args.keywords.cells.has("group_id")) {
-      const group = createGroup(bag, m, args);
-      group.hide(hidden());
-      const given = valuesOf(args).filter((value) =>
-        !(value instanceof Dag || value instanceof Group)
-      );
-      loosenAll(reach(m, given), hidden());
-      return Object.assign(group, { type: operator });
+      return createLibraryGroup(bag, m, operator, args);
     }
     if (/^cosmos\b.*\.DbtDag$/.test(path)) {
       const dag = createDag(bag, m, args);
-      dag.addGap(hidden());
+      dag.addGap(m.doubt(`${operator} makes tasks with code that is not in the export`));
       return Object.assign(dag, { registered: true });
     }
     return AIRFLOW.test(path) ? callAirflow(bag, m, path, args) : undefined;
@@ -185,6 +179,7 @@ export class Airflow implements Host {
     const makesDags = hasGlobals || (dags.length === 0 && MAKES_DAGS.test(callee));
     // An imported module is a file of its own, which answers for what it makes.
     const isOwn = m.loading.length === 1;
+    if (makesDags) bag.suspects.add(m.loading[m.loading.length - 1]);
     if (isOwn || makesDags) {
       bag.suspicions.push({ doubt, sign: isOwn && makesDags ? "dag" : "code" });
     }

@@ -12,10 +12,11 @@ import {
   List,
   many,
   REST,
+  unwrap,
   type Value,
 } from "../python/values.ts";
 import type { Bag } from "./bag.ts";
-import { type Birthplace, birthplace, type Dag, dagOf, idOf, mergeDefaults } from "./dag.ts";
+import { type Birthplace, birthplace, Dag, dagOf, idOf, mergeDefaults } from "./dag.ts";
 import { type Group, groupOf } from "./group.ts";
 import { Linkable, type Side } from "./linkable.ts";
 import { enterSetup, exitSetup, roleMethod } from "./setup.ts";
@@ -204,6 +205,9 @@ export function createTask(bag: Bag, m: Machine, recipe: Recipe): Task {
     for (const other of bag.dags) other.addGap(unknown);
     m.spend(bag.dags.length);
   }
+  // Airflow loads a sub-DAG along with its parent.
+  const subdag = operator === "SubDagOperator" && unwrap(args.get("subdag"));
+  if (subdag instanceof Dag) subdag.registered = true;
   const names = new Set(layers.flatMap(({ cells }) => [...cells.keys()]));
   m.spend(names.size);
   takeInputs(

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
-import { type ExprNode, type Located, parse, type StmtNode } from "py-ast";
-import { Unreadable } from "../../../base/errors.ts";
+import type { ExprNode, Located, StmtNode } from "py-ast";
+import { parseModule } from "./parse.ts";
 
 /** The expression node of one type. */
 export type Expr<Type extends ExprNode["nodeType"]> = Extract<ExprNode, { nodeType: Type }>;
@@ -21,15 +21,11 @@ export class Source {
   readonly #bytes: Buffer;
   readonly #lineStarts = [0];
 
-  /** Throws {@link Unreadable} on a syntax error. */
+  /** Throws `Unreadable` on a syntax error. */
   constructor(readonly path: string, text: string) {
     // Python reads every kind of line end as "\n", and skips a form feed at the start of a line.
     const code = text.replace(/\r\n?/g, "\n").replace(/^\f+/gm, "");
-    try {
-      this.body = parse(code).body;
-    } catch (fault) {
-      throw syntaxError(fault);
-    }
+    this.body = parseModule(code);
     this.#bytes = Buffer.from(code);
     for (let at = -1; (at = this.#bytes.indexOf(10, at + 1)) >= 0;) this.#lineStarts.push(at + 1);
   }
@@ -51,14 +47,4 @@ export class Source {
   slice(start: number, end: number): string {
     return this.#bytes.toString("utf8", start, end);
   }
-}
-
-// The parser's own message may quote the text, which may hold a secret.
-function syntaxError(fault: unknown): Unreadable {
-  if (fault instanceof RangeError) return new Unreadable("the Python nests too deeply to read");
-  const place = /line (\d+)(?:, column (\d+))?$/.exec(fault instanceof Error ? fault.message : "");
-  const position = place
-    ? { line: Number(place[1]), column: Number(place[2] ?? 0) + 1 }
-    : undefined;
-  return new Unreadable("not valid Python 3", position);
 }

@@ -1,4 +1,4 @@
-// JSON and YAML, from which DAGs are generated, as Python's loaders read them.
+// JSON, YAML and CSV, from which DAGs are generated, as Python's loaders read them.
 
 import {
   boolYaml11Tag,
@@ -12,9 +12,9 @@ import {
 import { type Node, parseTree } from "jsonc-parser";
 import { Unreadable } from "../../../../base/errors.ts";
 import { parseJson } from "../../../../base/parse_json.ts";
-import { setKey } from "../collections.ts";
+import { itemsOf, setKey } from "../collections.ts";
 import type { Machine } from "../machine.ts";
-import { derive, Dict, List, type Model, Unknown, type Value } from "../values.ts";
+import { type Args, derive, Dict, List, type Model, Unknown, type Value } from "../values.ts";
 import { unary } from "./builtins.ts";
 import { OpenFile } from "./files.ts";
 
@@ -88,8 +88,30 @@ const loader = (format: keyof typeof PARSERS): Model =>
     return unknown;
   });
 
+// Only CSV without quotes or options, in which every line is a row and every comma ends a cell.
+function rowsOf(
+  m: Machine,
+  { positional: [file = null, ...more], keywords }: Args,
+): string[][] | undefined {
+  const lines = more.length + keywords.cells.size === 0 ? itemsOf(m, file).exact : undefined;
+  if (!lines?.every((line): line is string => typeof line === "string" && !line.includes('"'))) {
+    return undefined;
+  }
+  for (const line of lines) m.spend(line.length);
+  return lines.map((line) => line.replace(/\n$/, "")).map((line) => line ? line.split(",") : []);
+}
+
+const records: Model = (m, args) => {
+  const [names, ...rows] = rowsOf(m, args) ?? [];
+  if (!names || rows.some(({ length }) => length > names.length)) return undefined;
+  const record = (row: string[]) => new Map(names.map((name, index) => [name, row[index] ?? null]));
+  m.spend(rows.length * names.length);
+  return toValue(m, rows.filter(({ length }) => length > 0).map(record));
+};
+
 /** Models of the functions that parse configuration. */
 export const CONFIGURATION: Record<string, Model> = {
+  "csv.DictReader": records,
   "json.load": loader("JSON"),
   "json.loads": loader("JSON"),
   "yaml.load": loader("YAML"),

@@ -4,14 +4,24 @@ import { CONFIGURATION } from "./configuration.ts";
 import type { Model, Value } from "../values.ts";
 import { BUILTINS } from "./builtins.ts";
 import { FILES } from "./files.ts";
+import { ITERATION } from "./iteration.ts";
 import { PATHS } from "./paths.ts";
+import { PATTERNS } from "./patterns.ts";
 import { STANDARD } from "./standard.ts";
 
 const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
 
 /** The functions whose results are worked out, by dotted name. */
 export const MODELS: ReadonlyMap<string, Model> = new Map(
-  Object.entries({ ...BUILTINS, ...STANDARD, ...PATHS, ...FILES, ...CONFIGURATION }),
+  Object.entries({
+    ...BUILTINS,
+    ...STANDARD,
+    ...ITERATION,
+    ...PATTERNS,
+    ...PATHS,
+    ...FILES,
+    ...CONFIGURATION,
+  }),
 );
 
 /** The constants that are known, by dotted name. */

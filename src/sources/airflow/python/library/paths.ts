@@ -19,6 +19,7 @@ import {
   type Model,
   Native,
   tuple,
+  Unknown,
   type Value,
 } from "../values.ts";
 import { unary } from "./builtins.ts";
@@ -26,6 +27,12 @@ import { listFiles, OpenFile, readFile } from "./files.ts";
 
 /** The folder that holds the export where it is deployed. */
 const ROOT: Slot = Object.freeze({ slot: "deployment", key: "<P>" });
+
+/** Where Airflow's usual images put a project. */
+const AIRFLOW_HOME = /^\/(?:opt|usr\/local)\/airflow\/(.+)/s;
+
+/** Where DAG files are deployed. */
+export const DAGS_FOLDER: Value = new Unknown("the DAGs folder", { text: [UNKNOWN_TEXT, "/dags"] });
 
 /** The full path of one of the export's files or folders. */
 export function pathInExport(path: string): Template {
@@ -47,8 +54,12 @@ export function locate(folder: Folder, path: Template): string | undefined {
   const inside = path[0] === ROOT ? literalText(path.slice(1)) : undefined;
   if (inside !== undefined) return [tidy(inside)].find(exists);
   const tail = path.at(-1);
-  const found = typeof tail === "string" && /(?:^|\/)(dags|include|plugins)(\/.*|$)/s.exec(tail);
-  if (!found) return undefined;
+  if (typeof tail !== "string") return undefined;
+  const found = /(?:^|\/)(dags|include|plugins)(\/.*|$)/s.exec(tail);
+  if (!found) {
+    const below = AIRFLOW_HOME.exec(tail)?.[1];
+    return below && exists("dags") ? [tidy(below)].find(exists) : undefined;
+  }
   const [, top, rest] = found;
   return [tidy(top + rest), ...top === "dags" && !exists("dags") ? [tidy(rest)] : []].find(exists);
 }
@@ -187,10 +198,18 @@ const addRoot = (index: number): Model => (m, args) => {
   return null;
 };
 
+// Whatever the variable holds, the fallback shows that it names the DAGs folder.
+const environment: Model = (_, args) => {
+  const fallback = argument(args, 1, "default");
+  return typeof fallback === "string" && /\/dags\/?$/.test(fallback) ? DAGS_FOLDER : undefined;
+};
+
 /** Models of `os.path`, `pathlib` and `sys.path`. */
 export const PATHS: Record<string, Model> = {
   "pathlib.Path": makePath,
   "pathlib.PurePath": makePath,
+  "os.getenv": environment,
+  "os.environ.get": environment,
   "os.fspath": overPath((path) => fromText(path)),
   "os.path.join": (m, args) => fromText(join(m, args.positional)),
   "os.path.dirname": overPath((path) => fromText(cut(path)[0])),

@@ -6,7 +6,6 @@ import { bind, call } from "../calls.ts";
 import { itemsOf, update } from "../collections.ts";
 import type { Machine } from "../machine.ts";
 import { importModule } from "../modules.ts";
-import { operate } from "../operators.ts";
 import {
   argument,
   Builtin,
@@ -14,16 +13,13 @@ import {
   Dict,
   Func,
   Instance,
-  isMany,
   List,
-  many,
   type Model,
   positional,
-  single,
   Unknown,
   type Value,
 } from "../values.ts";
-import { overItems, property, unary, zip } from "./builtins.ts";
+import { property, unary } from "./builtins.ts";
 
 const same: Model = (_, args) => args.positional[0];
 
@@ -31,16 +27,8 @@ const same: Model = (_, args) => args.positional[0];
 export const transparent: Model = (_, { positional: [first] }) =>
   first instanceof Func || first instanceof Class ? first : new Builtin(same);
 
-function flatten(m: Machine, parts: List): List {
-  const lists = parts.items.map((part) => isMany(part) ? new List([part]) : itemsOf(m, part));
-  for (const { items } of lists) m.spend(items.length);
-  return (lists.find(({ shuffled }) => shuffled) ?? parts).like(
-    lists.flatMap(({ items }) => items),
-  );
-}
-
-function copy(m: Machine, value: Value, deep: boolean): Value | undefined {
-  const part = (item: Value): Value => deep ? copy(m, item, true) ?? item : item;
+/** A copy of a value, with `part` applied to each of its parts. */
+function copy(m: Machine, value: Value, part: (item: Value) => Value): Value | undefined {
   if (value instanceof List) {
     m.spend(value.items.length + 1);
     return value.like(value.items.map(part), value.type);
@@ -61,8 +49,25 @@ function copy(m: Machine, value: Value, deep: boolean): Value | undefined {
     : value;
 }
 
+function deepCopy(m: Machine, value: Value): Value | undefined {
+  return copy(m, value, (item) => deepCopy(m, item) ?? item);
+}
+
+function asData(m: Machine, value: Value): Value {
+  const plain = isRecord(value) ? new Dict(fieldsOf(value)) : value;
+  return copy(m, plain, (item) => asData(m, item)) ?? plain;
+}
+
 const dataclass: Model = (_, { positional: [type] }) =>
   type instanceof Class ? Object.assign(type, { record: "dataclass" }) : new Builtin(dataclass);
+
+function isRecord(value: Value): value is Instance {
+  return value instanceof Instance && value.type.record === "dataclass";
+}
+
+function fieldsOf({ type, attributes }: Instance): [string, Value][] {
+  return type.fields.map((name) => [name, attributes.get(name) ?? null]);
+}
 
 // Jinja and SQL do not mind indentation, so only ids made this way would show a difference.
 function dedent(text: string): string {
@@ -73,28 +78,6 @@ function dedent(text: string): string {
   );
   return lines.map((line) => line.slice(margin)).join("\n");
 }
-
-// One character, class or escape, perhaps repeated: a pattern that cannot take long to match.
-const SIMPLE_PATTERN = /^(\[\^?(?:[\w .,:;/@#%+*()-]|\\[wWdDsS.\\/-])+\]|\\[wWdDsS.]|[\w /-])\+?$/;
-
-// `re.sub`, as it is used to make names fit for ids. The two languages agree on ASCII.
-const substitute: Model = (m, { positional: given, keywords }) => {
-  if (
-    given.length !== 3 || keywords.cells.size > 0 ||
-    !given.every((text) => typeof text === "string")
-  ) return;
-  const [pattern, replacement, text] = given;
-  if (!SIMPLE_PATTERN.test(pattern) || /[^ -~]/.test(text) || replacement.includes("\\")) return;
-  m.spendText(text.length * (replacement.length + 1));
-  try {
-    return text.replace(new RegExp(pattern, "g"), () => replacement);
-  } catch {
-    return m.raise("error");
-  }
-};
-
-const operator = (name: string): Model => (m, { positional: [a, b] }) =>
-  a === undefined || b === undefined ? undefined : operate(m, name, single(a), single(b));
 
 /** Models of the standard library, and of decorators from common packages. */
 export const STANDARD: Record<string, Model> = {
@@ -119,36 +102,8 @@ export const STANDARD: Record<string, Model> = {
       return wrapper;
     }))
   ),
-  "functools.reduce": (m, { positional: [func, over = null, ...start] }) => {
-    const list = itemsOf(m, single(over));
-    const items = list.exact && [...start, ...list.exact];
-    if (items?.length) return items.reduce((total, item) => call(m, func, positional(total, item)));
-    const any = single(many([...start, ...list.items]));
-    const doubt = m.doubt("a loop over items that are not known", many(list.items));
-    return single(many([any, m.journal.perhaps(doubt, () => call(m, func, positional(any, any)))]));
-  },
-  "operator.add": operator("Add"),
-  "operator.and_": operator("BitAnd"),
-  "operator.or_": operator("BitOr"),
-  "operator.lshift": operator("LShift"),
-  "operator.rshift": operator("RShift"),
-  "itertools.chain": (m, args) => flatten(m, new List(args.positional)),
-  "itertools.chain.from_iterable": overItems(flatten),
-  "itertools.pairwise": overItems((m, list) => zip(m, [list, list.like(list.items.slice(1))])),
-  "itertools.product": (m, { positional: factors, keywords }) => {
-    const lists = factors.map((factor) => itemsOf(m, single(factor)));
-    const all = lists.flatMap(({ items }) => items);
-    if (keywords.cells.size > 0 || all.some(isMany)) return new List([many(all)]);
-    const rows = lists.reduce<Value[][]>((rows, { items }) => {
-      m.spend(rows.length * items.length * (lists.length + 1));
-      return rows.flatMap((row) => items.map((item) => [...row, item]));
-    }, [[]]);
-    return (lists.find(({ shuffled }) => shuffled) ?? new List()).like(
-      rows.map((row) => new List(row, "tuple")),
-    );
-  },
-  "copy.copy": unary((m, value) => copy(m, value, false)),
-  "copy.deepcopy": unary((m, value) => copy(m, value, true)),
+  "copy.copy": unary((m, value) => copy(m, value, (item) => item)),
+  "copy.deepcopy": unary(deepCopy),
   "collections.defaultdict": unary((m, factory, { positional: [, initial] }) => {
     const dict = Object.assign(new Dict(), { factory });
     if (initial !== undefined) update(m, dict, initial);
@@ -166,6 +121,15 @@ export const STANDARD: Record<string, Model> = {
     return self;
   },
   "dataclasses.dataclass": dataclass,
+  "dataclasses.asdict": unary((m, self) => isRecord(self) ? asData(m, self) : undefined),
+  "dataclasses.replace": unary((m, self, { keywords }) =>
+    isRecord(self)
+      ? call(m, self.type, {
+        ...positional(),
+        keywords: new Dict([...fieldsOf(self), ...keywords.cells]),
+      })
+      : undefined
+  ),
   "importlib.import_module": unary((m, name) =>
     typeof name === "string" && /^\w/.test(name) ? importModule(m, name) : undefined
   ),
@@ -179,7 +143,6 @@ export const STANDARD: Record<string, Model> = {
       : undefined
   ),
   "contextlib.ExitStack": () => new ExitStack(),
-  "re.sub": substitute,
   "math.ceil": unary((_, value) =>
     typeof value === "number" ? BigInt(Math.ceil(value)) : undefined
   ),

@@ -1,0 +1,55 @@
+// A task's arguments, as values and as the text that they render to.
+
+import type { Template } from "../../../asset/template.ts";
+import type { Task } from "../model/task.ts";
+import { Dict, List, Unknown, type Value } from "../python/values.ts";
+import { rendered } from "./jinja.ts";
+import type { Reader } from "./reader.ts";
+
+/**
+ * An argument; `undefined` if it is not given, or is `None`. Dots lead into a dict, and `a|b` is the
+ * first that is given.
+ */
+export function setting(task: Task, paths: string): Value | undefined {
+  return paths.split("|").map((path) => settingAt(task, path)).find((value) => value !== undefined);
+}
+
+function settingAt(task: Task, path: string): Value | undefined {
+  const [name, ...keys] = path.split(".");
+  const given = task.setting(name);
+  let value = given === undefined ? task.args.rest : given;
+  for (const key of keys) {
+    if (value instanceof Dict) value = value.get(key) ?? value.rest;
+    else if (!(value instanceof Unknown)) return undefined;
+  }
+  return value ?? undefined;
+}
+
+/** The values of an argument that takes one or a list. */
+export function each(value: Value | undefined): Value[] {
+  return value instanceof List ? value.items : value === undefined ? [] : [value];
+}
+
+/** A templated argument's text, once rendered. */
+export function field(reader: Reader, task: Task, value: Value | undefined): Template {
+  const text = rendered(reader.text(value, task.place.site));
+  reader.spend(text.length * 8);
+  return text;
+}
+
+/** A templated argument that is a name, which a password such as `airflow` does not hide. */
+export function nameField(reader: Reader, task: Task, value: Value | undefined): Template {
+  return typeof value === "string" ? rendered([reader.name([value])]) : field(reader, task, value);
+}
+
+/** A connection's id, as given or else the operator's default. */
+export function connectionOf(
+  reader: Reader,
+  task: Task,
+  names: readonly string[],
+  fallback?: string,
+): Template {
+  const [given] = names.flatMap((name) => task.setting(name) ?? []);
+  const mayBeGiven = task.layers.find(({ rest }) => rest !== undefined)?.rest;
+  return nameField(reader, task, given ?? mayBeGiven ?? fallback);
+}

@@ -1,0 +1,73 @@
+// The SQL or shell script that a task runs, which may be kept in template files.
+
+import { posix } from "node:path";
+import type { ExprNode } from "py-ast";
+import { mapText, type Template } from "../../../asset/template.ts";
+import { hashJson } from "../../../base/hash.ts";
+import type { Task } from "../model/task.ts";
+import { locate, pathText } from "../python/library/paths.ts";
+import { textOf, UNKNOWN_TEXT } from "../python/text.ts";
+import type { Value } from "../python/values.ts";
+import { each, setting } from "./arguments.ts";
+import type { Operator } from "./operator.ts";
+import { type Reader, show } from "./reader.ts";
+
+/** A task's code. */
+export interface Code {
+  /** Each statement or script, masked but not yet rendered. */
+  texts: Template[];
+  /** Its hash, unless the task's `raw` already holds it. */
+  sha256?: string;
+  /** The template files that it names, but that the export lacks. */
+  missing: string[];
+}
+
+const TEMPLATE_FILE = /\.(sql|hql|sh|bash)$/;
+const INCLUDE = /\{%-? *include +['"]([^'"]{1,500})['"] *-?%\}/;
+const MAX_INCLUDE_DEPTH = 8;
+
+/** The code in a task's arguments, with template files and their includes filled in. */
+export function codeOf(reader: Reader, task: Task, { sql, runs }: Operator): Code {
+  const argument = sql?.argument ?? (runs?.[0] === "script" ? runs[1] : undefined);
+  if (argument === undefined) return { texts: [], missing: [] };
+  const missing = new Set<string>();
+  let hasFiles = false;
+  const load = (name: string, depth: number): Template => {
+    const text = templateFile(reader, task, name);
+    if (text === undefined) missing.add(reader.name([name]));
+    else hasFiles = true;
+    return depth < MAX_INCLUDE_DEPTH ? expand(text, depth + 1) : [UNKNOWN_TEXT];
+  };
+  const expand = (value: Value | undefined, depth: number): Template =>
+    mapText(
+      reader.text(value, task.place.site),
+      (piece) =>
+        piece.split(INCLUDE).flatMap((part, index) => index % 2 ? load(part, depth) : part),
+    );
+  const texts = each(setting(task, argument)).map((value) => {
+    const tail = textOf(value)?.at(-1);
+    // `bash run.sh` is a command, and no file's name.
+    const isFile = typeof tail === "string" && TEMPLATE_FILE.test(tail) &&
+      (sql || !/\s/.test(tail));
+    return !isFile ? expand(value, 0) : typeof value === "string" ? load(value, 0) : [UNKNOWN_TEXT];
+  });
+  const isInRaw = texts.length === 0 || (!hasFiles && isWrittenOut(task, argument));
+  return { texts, sha256: isInRaw ? undefined : hashJson(texts.map(show)), missing: [...missing] };
+}
+
+// Airflow looks beside the DAG's file, and then in its `template_searchpath`.
+function templateFile({ folder }: Reader, { dag }: Task, name: string): string | undefined {
+  const homes = [dag?.home, dag?.place.site.source.path].map((path) => posix.dirname(path ?? ""));
+  const searched = each(dag?.args.get("template_searchpath"))
+    .flatMap((path) => locate(folder, pathText(path)) ?? []);
+  const path = [...homes, ...searched].map((root) => posix.join(root, name))
+    .find((path) => folder.has(path));
+  const text = path && folder.text(path);
+  return typeof text === "string" ? text : undefined;
+}
+
+function isWrittenOut({ place }: Task, argument: string): boolean {
+  const call = place.site.node as ExprNode;
+  return call.nodeType === "Call" &&
+    call.keywords.some(({ arg, value }) => arg === argument && value.nodeType === "Constant");
+}

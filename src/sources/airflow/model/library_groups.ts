@@ -1,0 +1,38 @@
+// Task groups of other libraries, which add tasks of their own.
+
+import { reach } from "../python/foreign.ts";
+import type { Machine } from "../python/machine.ts";
+import { type Args, Dict, valuesOf } from "../python/values.ts";
+import type { Bag } from "./bag.ts";
+import { Dag } from "./dag.ts";
+import { createGroup, Group } from "./group.ts";
+import { loosenAll } from "./links.ts";
+import { createTask } from "./task.ts";
+import { Output, takeInputs } from "./xcom.ts";
+
+/** A group of a library's class. */
+export function createLibraryGroup(bag: Bag, m: Machine, type: string, args: Args): Group {
+  const group = Object.assign(createGroup(bag, m, args), { type });
+  if (type === "DatabricksWorkflowTaskGroup") {
+    group.onExit = (m) => addLaunch(m, group);
+    return group;
+  }
+  const doubt = m.doubt(`${type} makes tasks with code that is not in the export`);
+  const given = valuesOf(args).filter((value) => !(value instanceof Dag || value instanceof Group));
+  group.hide(doubt);
+  loosenAll(reach(m, given), doubt);
+  // Its own tasks may come before or after those written in it, which then are not its ends.
+  group.onExit = () => loosenAll(new Set([group]), doubt);
+  return group;
+}
+
+// The task that starts the Databricks job, whose output every task of the group is given.
+function addLaunch(m: Machine, group: Group): void {
+  const { bag, dag, place } = group;
+  const tasks = group.tasks();
+  const args = new Dict([["task_id", "launch"], ["dag", dag], ["task_group", group]]);
+  const launch = createTask(bag, m, { operator: "_CreateDatabricksWorkflowOperator", args });
+  launch.place = place;
+  const output = new Output(bag, [{ task: launch, key: "return_value" }]);
+  for (const task of tasks) takeInputs(m, task, [output]);
+}

@@ -1,0 +1,104 @@
+// `re` and `fnmatch` on names, where Python's patterns and JavaScript's agree.
+
+import { coverTest } from "../../../../asset/containment.ts";
+import { withWildcards } from "../../glob.ts";
+import type { Machine } from "../machine.ts";
+import { Builtin, List, type Model, Native, type Value } from "../values.ts";
+
+const PRINTABLE = /^[ -~]*$/;
+// Syntax that the two languages read differently, and repeated groups, which can take very long.
+const UNSUPPORTED = /\\(?![wWdDsSbB\W_])|\(\?(?!:|P<)|\[\^?\]|\{,|\)[*+{]/;
+/** The most tries that one match may need. */
+const MAX_TRIES = 1e7;
+
+function compile(m: Machine, pattern: string, text: string): string | undefined {
+  if (!PRINTABLE.test(pattern + text) || UNSUPPORTED.test(pattern)) return undefined;
+  const count = (marks: RegExp): number => pattern.replace(/\\./g, "").match(marks)?.length ?? 0;
+  const tries = (text.length + 1) ** (count(/[*+{]/g) + 1) * 2 ** count(/[?|]/g) + pattern.length;
+  if (tries > MAX_TRIES) return undefined;
+  m.spend(tries / 256);
+  try {
+    return new RegExp(pattern.replaceAll("(?P<", "(?<")).source;
+  } catch {
+    return undefined;
+  }
+}
+
+class Match extends Native {
+  constructor(private readonly found: RegExpExecArray) {
+    super();
+  }
+
+  override item(_: Machine, key: Value): Value | undefined {
+    if (typeof key === "bigint") return this.found[Number(key)] ?? null;
+    return typeof key === "string" ? this.found.groups?.[key] ?? null : undefined;
+  }
+
+  override attribute(_: Machine, name: string): Value | undefined {
+    if (name === "group") {
+      return new Builtin((m, { positional: [key = 0n, ...more] }) =>
+        more.length === 0 ? this.item(m, key) : undefined
+      );
+    }
+    if (name !== "groups") return undefined;
+    return new Builtin((_, { positional: [absent = null] }) =>
+      new List(this.found.slice(1).map((group) => group ?? absent), "tuple")
+    );
+  }
+}
+
+/** One use of a pattern. `before` are the arguments between the pattern and the text. */
+type Use = (source: string, text: string, before: string[], m: Machine) => Value | undefined;
+
+const find = (start: string, end: string): Use => (source, text, before) => {
+  if (before.length > 0) return undefined;
+  const found = new RegExp(`${start}(?:${source})${end}`).exec(text);
+  return found && new Match(found);
+};
+
+const USES = new Map<string, Use>([
+  ["search", find("", "")],
+  ["match", find("^", "")],
+  ["fullmatch", find("^", "$")],
+  ["sub", (source, text, [replacement], m) => {
+    if (replacement === undefined || /\\(?![1-9](?!\d))/.test(replacement)) return undefined;
+    m.spendText((text.length + 1) * replacement.length);
+    const groups = replacement.replaceAll("$", "$$$$").replace(/\\(\d)/g, "$$0$1");
+    return text.replace(new RegExp(source, "g"), groups);
+  }],
+]);
+
+const apply = (use: Use): Model => (m, { positional: given, keywords }) => {
+  const texts = given.map((value) => value instanceof Pattern ? value.pattern : value);
+  if (keywords.cells.size > 0 || texts.length < 2) return undefined;
+  if (!texts.every((text) => typeof text === "string")) return undefined;
+  const text = texts[texts.length - 1];
+  const source = compile(m, texts[0], text);
+  return source === undefined ? undefined : use(source, text, texts.slice(1, -1), m);
+};
+
+class Pattern extends Native {
+  constructor(readonly pattern: string) {
+    super();
+  }
+
+  override attribute(_: Machine, name: string): Value | undefined {
+    const use = USES.get(name);
+    return use &&
+      new Builtin((m, args) => apply(use)(m, { ...args, positional: [this, ...args.positional] }));
+  }
+}
+
+/** Models of the functions that match text. */
+export const PATTERNS: Record<string, Model> = {
+  ...Object.fromEntries([...USES].map(([name, use]) => [`re.${name}`, apply(use)])),
+  "re.compile": (_, { positional: [pattern, ...flags], keywords }) =>
+    typeof pattern === "string" && flags.length + keywords.cells.size === 0
+      ? new Pattern(pattern)
+      : undefined,
+  "fnmatch.fnmatch": (m, { positional: [name, pattern] }) => {
+    if (typeof name !== "string" || typeof pattern !== "string") return undefined;
+    m.spendText(name.length * pattern.length);
+    return /[/[]/.test(name + pattern) ? undefined : coverTest(withWildcards([pattern]))([name]);
+  },
+};
