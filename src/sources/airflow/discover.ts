@@ -75,8 +75,9 @@ function readAll(folder: Folder, paths: readonly string[]): Reading[] {
 
 // A DAG belongs to the file that makes it, unless Airflow does not take it from there.
 function draftsOf(folder: Folder, readings: readonly Reading[]): Draft[] {
+  const isAnswered = (path: string): boolean => folder.used.has(path) && !folder.costly.has(path);
   const own = readings.flatMap(({ path, drafts, fallback }) =>
-    drafts.length === 0 && fallback && !folder.used.has(path) ? [fallback] : drafts
+    drafts.length === 0 && fallback && !isAnswered(path) ? [fallback] : drafts
   );
   const taken = new Set(own.map(({ id, file }) => JSON.stringify([id, file])));
   const adopted = readings.flatMap(({ borrowed }) => borrowed).filter(({ home, draft }) => {

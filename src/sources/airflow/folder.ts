@@ -19,6 +19,8 @@ export class Folder {
   readonly used = new Set<string>();
   /** The files that could not be read. */
   readonly faults = new Map<string, Unreadable>();
+  /** The modules that use up the steps of any file that imports them. */
+  readonly costly = new Set<string>();
   readonly #files: Map<string, SourceFile>;
   readonly #entries = new Map<string, Set<string>>();
   readonly #withPython = new Set<string>();

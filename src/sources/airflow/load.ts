@@ -46,7 +46,10 @@ export function loadFile(folder: Folder, source: Source, named: Host["named"]): 
     "__name__",
     new Unknown("__name__", { text: ["unusual_prefix_", { slot: "deployment" }] }),
   );
+  const costly = folder.costly.size;
   const stops = stopsOf(m, () => runModule(m, scope));
+  // From now on that module is code that cannot be read, so no other file pays for it.
+  if (folder.costly.size > costly) return loadFile(folder, source, named);
 
   const { dags: made, suspicions } = airflow.bag;
   const bound = globalsOf(scope.variables);
@@ -77,7 +80,7 @@ export function loadFile(folder: Folder, source: Source, named: Host["named"]): 
     unregistered: real.filter((dag) => !isLoaded(dag) && dag.home === source.path),
     unseen: distinct(suspicions.filter(isUnseen)),
     unread: stops.length > 0 ? stops : distinct(suspicions),
-    libraries: stops.length > 0 ? [] : librariesOf(m, airflow.bag, source.path),
+    libraries: librariesOf(m, airflow.bag, source.path),
   };
 }
 
@@ -94,11 +97,8 @@ function librariesOf(m: Machine, { dags, suspicions, suspects }: Bag, path: stri
   // Any of them may take up a DAG that another makes, or have made tasks that have none.
   if (dags.some(({ home }) => home !== path)) return [];
   if (suspicions.some(({ sign }) => sign === "tasks")) return [];
-  return [...m.modules.values()].flatMap(({ scope }) =>
-    scope && !suspects.has(scope.source.path) && foreignDags(scope.variables).length === 0
-      ? [scope.source.path]
-      : []
-  ).filter((library) => library !== path);
+  return m.loaded.filter(({ variables }) => foreignDags(variables).length === 0)
+    .map(({ source }) => source.path).filter((library) => !suspects.has(library));
 }
 
 // Why the file, or a module that it imports, is not read to its end.
@@ -112,6 +112,7 @@ function stopsOf(m: Machine, run: () => void): Doubt[] {
   try {
     run();
   } catch (fault) {
+    if (fault instanceof Exhausted && fault.culprit) m.folder.costly.add(fault.culprit);
     if (isExhaustion(fault)) return [m.doubt(`${TOO_LONG}, so the rest of the file is not read`)];
     if (!(fault instanceof Raised)) throw fault;
     return [...m.failedImports, fault].map(describe);

@@ -1,6 +1,7 @@
 import type { Folder } from "../folder.ts";
 import { type Doubt, Journal } from "./doubt.ts";
 import type { Module } from "./modules.ts";
+import type { Scope } from "./scope.ts";
 import type { Site } from "./source.ts";
 import type { Args, Class, Func, Instance, Native, Obj, Unknown, Value } from "./values.ts";
 
@@ -37,7 +38,10 @@ export class Raised {
 }
 
 /** The end of a file's steps, or of the stack. No Python handler catches it. */
-export class Exhausted extends Error {}
+export class Exhausted extends Error {
+  /** The imported module that took most of the steps, if one did. */
+  culprit?: string;
+}
 
 /** The state of reading one file and what it imports. */
 export class Machine {
@@ -45,6 +49,8 @@ export class Machine {
   readonly modules = new Map<string, Module>();
   /** The files whose top-level code is running, outermost first. */
   readonly loading: string[] = [];
+  /** The imported modules whose code has run to its end. */
+  readonly loaded: Scope[] = [];
   /** The folders that the code adds to `sys.path`. */
   readonly searchPath: string[] = [];
   /** The calls in progress, outermost first. */
@@ -53,15 +59,16 @@ export class Machine {
   readonly calledBack = new Set<Obj>();
   /** What imported modules raised. */
   readonly failedImports: Raised[] = [];
-  #steps = 0;
+  /** The steps taken so far. */
+  steps = 0;
 
   /** `site` is always the statement or call being evaluated. */
   constructor(readonly folder: Folder, readonly host: Host, public site: Site) {}
 
   /** Pays for work or memory, before it is used. */
   spend(steps: number): void {
-    this.#steps += steps;
-    if (this.#steps > MAX_STEPS) throw new Exhausted();
+    this.steps += steps;
+    if (this.steps > MAX_STEPS) throw new Exhausted();
   }
 
   /** Pays for a text of some length. */

@@ -4,7 +4,7 @@ import { getAttribute } from "./access.ts";
 import { imported } from "./foreign.ts";
 import { isStandard } from "./library/index.ts";
 import { pathInExport } from "./library/paths.ts";
-import { type Machine, Raised } from "./machine.ts";
+import { Exhausted, type Machine, MAX_STEPS, Raised } from "./machine.ts";
 import { Scope } from "./scope.ts";
 import type { Source, Stmt } from "./source.ts";
 import { execute } from "./statements.ts";
@@ -74,14 +74,17 @@ function load(m: Machine, name: string, stem: string): Value | undefined {
   const path = [posix.join(stem, "__init__.py"), `${stem}.py`].find((path) => m.folder.has(path));
   if (path === undefined) return m.folder.holdsPython(stem) ? new Module(name, stem) : undefined;
   const source = m.folder.module(path);
-  if (source instanceof Unreadable) {
-    return new Unknown(`${path}, which cannot be read`, { path: name, foreign: true });
+  if (source instanceof Unreadable || m.folder.costly.has(path)) {
+    const why = source instanceof Unreadable ? "cannot be read" : "passes the limit on steps";
+    return new Unknown(`${path}, which ${why}`, { path: name, foreign: true });
   }
   const module = createModule(m, name, source);
-  const { site } = m;
+  const { site, steps } = m;
   try {
     runModule(m, module.scope);
+    m.loaded.push(module.scope);
   } catch (fault) {
+    if (fault instanceof Exhausted && m.steps - steps > MAX_STEPS / 2) fault.culprit ??= path;
     // Where nothing can catch it, the failure is noted and the importing file is still read.
     if (!(fault instanceof Raised) || m.journal.region) throw fault;
     m.failedImports.push(fault);
