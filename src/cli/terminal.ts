@@ -10,6 +10,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   printError(`cannot write to standard output: ${error.message}`);
   process.exit(EXIT.refused);
 });
+process.stderr.on("error", () => {});
 
 /** Writes a result to standard output as it is, piece by piece. */
 export async function write(chunks: Iterable<string>): Promise<void> {
