@@ -62,9 +62,9 @@ function checkExport(contents: Json, discover = discoverAdf): void {
 function checkMasking(json: Json): void {
   const { value } = maskJson(json);
   if (typeof json === "string") maskSecureValue(json);
-  // What a second pass hides, the first has leaked, unless it hid a quote and so moved the strings.
-  const quotes = (part: Json): string => JSON.stringify(part).replace(/[^"']/g, "");
-  if (quotes(value) === quotes(json)) assert.deepEqual(maskJson(value).value, value);
+  // What a second pass hides, the first has leaked, unless it hid a mark that gave context.
+  const marks = (part: Json): string => JSON.stringify(part).replace(/[^"'()]/g, "");
+  if (marks(value) === marks(json)) assert.deepEqual(maskJson(value).value, value);
 }
 
 function checkSql(text: string): void {

@@ -51,7 +51,7 @@ export function looksRandom(value: string): boolean {
   if (/^[\da-f]+$/i.test(value)) return value.length >= 32;
   if (!/[a-z]/.test(value) || !/[A-Z]/.test(value) || !/\d/.test(value)) return false;
   const sample = value.slice(0, 200);
-  return sample.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)!.length >= sample.length * 0.3;
+  return (sample.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? []).length >= sample.length * 0.3;
 }
 
 const SCHEME = /^(?:Bearer|Basic|Token|NTLM|Digest|Negotiate|SharedAccessSignature)(?: +|$)/i;
