@@ -122,7 +122,7 @@ export function tableAsset(
   const perLogin = schema === undefined && !store?.stand_in &&
     engineRules(store?.engine).loginSchema;
   const login = perLogin ? `;connection=${segment(origin.connection ?? "")}` : "";
-  const identity = `${uri}/${names.map((name) => segment(name, /[%/.;]/g)).join(".")}${login}`;
+  const identity = [uri, names.map((name) => segment(name, /[%/.;]/g)).join(".") + login].join("/");
   return asset(identity, "table", origin, { store, schema, table });
 }
 
@@ -148,7 +148,7 @@ export function fileAsset(
   if (uri === undefined) return asset(null, "file", origin, { store, path, reason });
   const open = partial ? "file_list" : openReason(whole);
   if (open) return asset(null, "file", origin, { store, path, reason: open });
-  const identity = whole.length > 0 ? `${uri}/${literalText(whole)}` : uri;
+  const identity = [uri, ...whole].join("/");
   return asset(identity, "file", origin, { store, path });
 }
 

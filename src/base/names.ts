@@ -40,6 +40,7 @@ export function grouped(amount: number): string {
 /** Names made distinct, in order: a repeat gets ` (2)`, ` (3)`..., never another's name. */
 export function distinctNames(names: readonly string[]): string[] {
   const taken = new Set(names);
+  if (taken.size === names.length) return [...names];
   const repeats = new Map<string, number>();
   return names.map((name) => {
     let number = repeats.get(name) ?? 0;

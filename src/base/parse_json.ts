@@ -27,7 +27,10 @@ export function isSound(value: unknown, maxDepth: number): boolean {
   if (typeof value === "number") return Number.isFinite(value);
   if (typeof value !== "object" || value === null) return true;
   if (maxDepth === 0) return false;
-  if (Array.isArray(value)) return value.every((item) => isSound(item, maxDepth - 1));
+  if (Array.isArray(value)) {
+    for (const item of value) if (!isSound(item, maxDepth - 1)) return false;
+    return true;
+  }
   for (const key in value) {
     if (!key.isWellFormed() || !isSound(value[key as keyof object], maxDepth - 1)) return false;
   }

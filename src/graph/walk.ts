@@ -17,6 +17,7 @@ export function walk(tasks: readonly GraphNode[]): Visit[] {
     for (const node of nodes) {
       const active = inActive && node.properties?.inactive !== true;
       visits.push({ node, depth, active });
+      if (node.node_type !== "ContainerNode") continue;
       for (const [, children] of branchesOf(node)) enter(children, depth + 1, active);
     }
   };
@@ -28,9 +29,11 @@ export function walk(tasks: readonly GraphNode[]): Visit[] {
 export function branchesOf(node: GraphNode): [label: string, nodes: GraphNode[]][] {
   if (node.node_type !== "ContainerNode") return [];
   const order = node.properties?.branch_order ?? ["true", "false"];
+  const branches = Object.entries(node.branches);
+  if (branches.every(([label], index) => label === order[index])) return branches;
   const rank = new Map(order.map((label, index) => [label, index]));
   const rankOf = (label: string): number => rank.get(label) ?? order.length;
-  return Object.entries(node.branches).sort(([a], [b]) => rankOf(a) - rankOf(b));
+  return branches.sort(([a], [b]) => rankOf(a) - rankOf(b));
 }
 
 /** Everything that starts a graph. */

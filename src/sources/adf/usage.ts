@@ -1,6 +1,7 @@
 // Which definitions refer to which: what is in use, and what is referred to but absent.
 
 import { asString, type Json } from "../../base/json.ts";
+import { createMemo } from "../../base/memo.ts";
 import type { Finding } from "../../graph/discovery.ts";
 import { isArmExpression } from "./arm/expression.ts";
 import type { Definition } from "./definition.ts";
@@ -22,6 +23,8 @@ const KINDS: [kind: string, key: RegExp][] = [
   ["trigger", /^(?:referenceTrigger|parentTrigger)$/],
   ["pipeline", /^dependsOn$/],
 ];
+
+const kindUnder = createMemo<string | undefined>();
 
 const NOUNS = new Map([
   ["linkedService", "linked service"],
@@ -77,10 +80,13 @@ function referencesOf(definition: Definition): Reference[] {
     }
     if (holder.endsWith("ctivities")) task = asString(json.name);
     if (typeof json.referenceName === "string") {
-      const kind = KINDS.find(([, key]) => key.test(holder))?.[0];
+      const kind = kindUnder(holder, () => KINDS.find(([, key]) => key.test(holder))?.[0]);
       if (kind) references.push({ kind, name: json.referenceName, task });
     }
-    for (const key in json) if (!BULK.has(key)) search(json[key], key, task);
+    for (const key in json) {
+      const value = json[key];
+      if (typeof value === "object" && !BULK.has(key)) search(value, key, task);
+    }
   };
   search(definition.json.properties, "");
   return references;

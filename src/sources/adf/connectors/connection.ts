@@ -104,12 +104,14 @@ function open(name: string, properties: JsonObject, scope: Scope): Connection {
     .map((parameter): [string, Template] => [parameter, scope.values.get(parameter) ?? [RUN_TIME]]);
 
   const runtime = asObject(properties.connectVia).referenceName ?? "AutoResolveIntegrationRuntime";
-  const placement = place({
+  const placed = place({
     connector,
     settings,
     runtime: flatten(templateOf(runtime, scope)),
     standIn: (parts) => standIn({ ...connector, ...parts }, name, bound),
   });
+  // One slice of a longer string sends its whole graph down V8's slow way to JSON. A copy has none.
+  const placement = structuredClone(placed);
   return { name, connector, placement, host, narrowed: bound.some(([, value]) => hasText(value)) };
 }
 

@@ -16,7 +16,7 @@ import type {
 } from "../../../graph/model.ts";
 import { effectsOf } from "../effects/activity.ts";
 import { type Factory, find, referenceName, settingsOf, typeOf } from "../factory.ts";
-import { activityType } from "./activity_types.ts";
+import { type ActivityType, activityType } from "./activity_types.ts";
 import { type Branching, branchingOf } from "./branches.ts";
 import { policyOf } from "./policy.ts";
 
@@ -25,6 +25,7 @@ interface Outline {
   json: Json;
   name?: string;
   key: string;
+  type?: ActivityType;
   branching?: Branching;
   children: Outline[][];
 }
@@ -34,11 +35,13 @@ export function mapActivities(activities: readonly Json[], factory: Factory): Gr
   const all: Outline[] = [];
   const outline = (json: Json): Outline => {
     const activity = asObject(json);
-    const branching = branchingOf(activity, activityType(typeOf(activity))?.name ?? "");
+    const type = activityType(typeOf(activity));
+    const branching = type && branchingOf(activity, type.name);
     const entry: Outline = {
       json,
       name: asString(activity.name),
       key: "",
+      type,
       branching,
       children: [],
     };
@@ -74,14 +77,14 @@ function finder(entries: readonly Outline[]): (name: string) => Outline[] | unde
 }
 
 function mapActivity(
-  { json, name, key, branching }: Outline,
+  { json, name, key, type, branching }: Outline,
   children: readonly GraphNode[][],
   keyOf: (name: string) => string | undefined,
   factory: Factory,
 ): GraphNode {
   const activity = asObject(json);
   const nativeType = asString(activity.type);
-  const type = activityType(nativeType ?? "");
+
   const { reads = [], writes = [], removes, opaque, code } = effectsOf(activity, factory);
   const properties: NodeProperties = { strategy: type?.strategy ?? "unsupported" };
   if (asString(activity.state)?.toLowerCase() === "inactive") properties.inactive = true;
