@@ -1,7 +1,7 @@
 // Secrets that are known by the words before them: `Password=x`, `--token x`, `IDENTIFIED BY x`.
 
 import { NEARBY, quotedAt } from "./extent.ts";
-import { cachedSecrecy, NAME_HINT, type Secrecy } from "./names.ts";
+import { cachedSecrecy, LOGIN_KEY, NAME_HINT, type Secrecy } from "./names.ts";
 import {
   argument,
   assigned,
@@ -47,7 +47,7 @@ const NAMED: Form[] = [
     lead: /["'],\s*(?:default\w* ?= ?)?/y,
   },
   { rule: "name", lead: /(?<=^(?:spark|fs)\.\S{1,200}) +/my, unquoted: word },
-  { rule: "name", before: /<$/, lead: /(?: [^<>]{0,200})?>/y, unquoted: element },
+  { rule: "name", before: /<(?:[\w.-]+:)?$/, lead: /(?:\s[^<>]{0,400})?>/y, unquoted: element },
   { rule: "argument", before: /(?:^|[\s"'])--?$/, lead: /[ \t]+(?![-=\s])/y, unquoted: argument },
   { rule: "argument", before: /["']--?$/, lead: /\\*["'],\s*(?!\\*["']--)/y },
   {
@@ -55,6 +55,7 @@ const NAMED: Form[] = [
     lead:
       /(?<=\b(?:PASSWORD|SECRET|SECRET_ACCESS_KEY|SESSION_TOKEN|(?:with|login|encrypted) password)) +(?=N?')/y,
   },
+  { rule: "sql", lead: /(?<=cryptByPassPhrase)\s*\(\s*/iy },
 ];
 
 /** Keywords and tools whose next value is a secret. */
@@ -66,11 +67,16 @@ const KEYWORDS: Form[] = [
   { rule: "argument", lead: /\bcurl\b.{0,200}? (?:-u|--user) ["']?[^\s:]{1,80}:/g, unquoted: word },
   { rule: "argument", lead: /ConvertTo-SecureString +(?:-String +)?/gi },
   { rule: "sql", lead: /\bidentified\s+(?:with\s+\w+\s+)?by\s+/gi, unquoted: identifiedBy },
+  { rule: "sql", lead: /\bopenrowset\s*\([^;]{1,300}'\s*;\s*N?'[^;]{0,200}'\s*;\s*/gi },
+  {
+    rule: "sql",
+    lead: /\b(?:aes|pgp_sym)_(?:en|de)crypt\((?:[^,()]|\([^()]{0,200}\)){1,200},\s*/gi,
+  },
 ];
 
 /** Every text that holds such a secret has one of these, or a secret's name. */
 export const KEYWORD_HINT =
-  "identified|secure[so]|sqlcmd|bcp|sshpass|mysql|curl|login -|auth ?= ?\\(|cAuth\\(";
+  "identified|secure[so]|sqlcmd|bcp|sshpass|mysql|curl|login -|auth ?= ?\\(|cAuth\\(|rowset|crypt\\(";
 
 const HAS_KEYWORD = new RegExp(KEYWORD_HINT, "i");
 const NAME_END = new RegExp(`(?:${NAME_HINT}|value|content)[\\w.-]*`, "gi");
@@ -101,7 +107,11 @@ export function findAssignments(text: string): Hit[] {
       if (!matchAt(form.lead, text, nameEnd)) continue;
       const lead = { text, name, start, end: form.lead.lastIndex };
       if (form.before?.test(text.slice(Math.max(0, start - 40), start)) === false) continue;
-      const secrecy = isValueKey ? secrecyOfHolder(lead, secrecyOf) : secrecyOf(name);
+      const secrecy = isValueKey
+        ? secrecyOfHolder(lead, secrecyOf)
+        : isLoginKey(lead)
+        ? "secret"
+        : secrecyOf(name);
       const next = secrecy === "none" ? undefined : read(form, lead, secrecy);
       if (next === undefined) continue;
       at = next;
@@ -115,6 +125,15 @@ export function findAssignments(text: string): Hit[] {
     }
   }
   return hits;
+}
+
+const IN_AUTHENTICATION = /\bauth(?:entication)?\\*["']\s*:\s*\{[^{}]*["']$/i;
+
+/** Whether a name that means little by itself stands in a URL's query or among a login's settings. */
+function isLoginKey({ text, name, start, end }: Lead): boolean {
+  if (!LOGIN_KEY.test(name)) return false;
+  const before = text.slice(Math.max(0, start - NEARBY), start);
+  return text[end - 1] === "=" ? /(?:[?&]|&amp;)$/.test(before) : IN_AUTHENTICATION.test(before);
 }
 
 const KEY_MATERIAL = /[\w+/~-]+=*/y;

@@ -1,7 +1,8 @@
 // Finds the secrets in JSON without changing it, and applies what was found by copying.
 
 import { isObject, type Json, type JsonObject, type JsonPath } from "../base/json.ts";
-import { cachedSecrecy } from "./names.ts";
+import { cachedSecrecy, LOGIN_KEY } from "./names.ts";
+import { LIKENING } from "./strands.ts";
 import { type MaskedText, maskString, mayHoldSecret, type Place } from "./text.ts";
 
 /** A value that holds a secret, or takes one at run time. */
@@ -9,10 +10,21 @@ export interface Sighting extends MaskedText {
   path: JsonPath;
 }
 
-/** Lists the sightings in a value, given what its place says of it and the path to it. */
-export type Scanner = (value: Json | undefined, place?: Place, path?: JsonPath) => Sighting[];
+/**
+ * Lists the sightings in a value, given what its place says of it, the path to it, and the
+ * lower-case names of the parameters that are declared secure around it.
+ */
+export type Scanner = (
+  value: Json | undefined,
+  place?: Place,
+  path?: JsonPath,
+  secure?: ReadonlySet<string>,
+) => Sighting[];
 
 const SECURE_TYPE = /^secure(?:string|object)$/i;
+/** The end of the path to a login's settings, or to those of a connection within an activity. */
+const LOGIN =
+  /(?:^|\/)(?:auth|authentication|credentials?|(?:linkedService|connectionSettings)\/(?:properties\/)?typeProperties)$/i;
 const FLAG = /^--?[A-Za-z][\w.-]*$/;
 
 /** Whether an object declares its value to be secure. */
@@ -29,6 +41,7 @@ export function createScanner(watch?: (object: JsonObject, key: string) => void)
   const secrecyOf = cachedSecrecy();
   const clean = new Set<string>();
   let sightings: Sighting[];
+  let secure: ReadonlySet<string> | undefined;
   let path: (string | number)[];
 
   function visit(value: Json | undefined, step: string | number, place: Place): void {
@@ -39,6 +52,8 @@ export function createScanner(watch?: (object: JsonObject, key: string) => void)
   }
 
   function isClean(text: string): boolean {
+    // What is clean elsewhere may be compared with a secure parameter here.
+    if (secure && LIKENING.test(text)) return false;
     if (clean.has(text)) return true;
     if (mayHoldSecret(text) && isSighting(maskString(text, "none"))) return false;
     clean.add(text);
@@ -47,7 +62,7 @@ export function createScanner(watch?: (object: JsonObject, key: string) => void)
 
   function inspect(value: Json | undefined, place: Place): void {
     if (typeof value === "string") {
-      const masked = maskString(value, place);
+      const masked = maskString(value, place, secure);
       if (isSighting(masked)) {
         sightings.push({ ...masked, path: [...path] });
       }
@@ -89,9 +104,15 @@ export function createScanner(watch?: (object: JsonObject, key: string) => void)
         visit(value, key, placeOfValue(object, place));
       } else if (hidesAll) visit(value, key, place);
       else if (key !== "columnMappings" || typeof value !== "string" || /[=/]/.test(value)) {
-        visit(value, key, secrecyOf(key));
+        const secrecy = secrecyOf(key);
+        visit(value, key, secrecy === "possible" && isLoginKey(object, key) ? "secret" : secrecy);
       }
     }
+  }
+
+  /** A bare `key` names a file, a column or a pair's value elsewhere, but a login's is a secret. */
+  function isLoginKey(object: JsonObject, key: string): boolean {
+    return LOGIN_KEY.test(key) && !("value" in object) && LOGIN.test(path.slice(-3).join("/"));
   }
 
   /** A wrapper's value is as secret as its type, its `name`, or the key that it is under says. */
@@ -102,7 +123,8 @@ export function createScanner(watch?: (object: JsonObject, key: string) => void)
     return place !== "secret" && typeof name === "string" ? secrecyOf(name) : place;
   }
 
-  return (value, place = "none", start = []) => {
+  return (value, place = "none", start = [], secureNames) => {
+    secure = secureNames;
     sightings = [];
     path = [...start];
     inspect(value, place);

@@ -6,6 +6,9 @@ export type Secrecy = "secret" | "possible" | "none";
 /** Every name that is not `none` holds one of these. */
 export const NAME_HINT = "pass|pw|secret|token|key|cred|auth|sas|sig|pfx|cert|cookie|pat(?![ceht])";
 
+/** Names that are only `possible` by themselves, but `secret` where a login is given. */
+export const LOGIN_KEY = /^(?:key|auth|pat)$/i;
+
 const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|")})`;
 
 /** Words that follow a name without changing what it holds: `apiKeyProd`, `tokenValue`. */

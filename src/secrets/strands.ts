@@ -16,6 +16,10 @@ export interface Part extends Span {
 export interface Strand {
   text: string;
   parts: Part[];
+  /** The stretches of its text that `base64` encodes. */
+  encoded?: Span[];
+  /** Only on the first argument of a comparison or a `coalesce`: all of its arguments. */
+  peers?: Strand[];
 }
 
 /** Functions whose result spells out their arguments, in order. */
@@ -26,8 +30,12 @@ const JOINING =
 const CHOOSING = new Map<string, (argument: number) => boolean>([
   ["if", (argument) => argument > 0],
   ["coalesce", () => true],
+  ["createarray", () => true],
   ["replace", (argument) => argument === 0],
 ]);
+
+/** Functions whose arguments are alike, so that all are secret if one is. */
+export const LIKENING = /\b(?:equals|startswith|endswith|coalesce)\b/i;
 
 interface Call {
   /** The strand that the current argument adds to. */
@@ -35,7 +43,12 @@ interface Call {
   /** Its place in the caller's strand; a joining function has none. */
   hole?: Part;
   name: string;
-  argument: number;
+  /** How long the caller's text was when the call began. */
+  from: number;
+  /** The strands of its arguments so far, but for those that are joined to the caller's. */
+  given: Strand[];
+  /** Only on `format`: what fills each `{0}` of its first argument. */
+  fillers?: Map<number, Strand[]>;
 }
 
 const TOKEN = /\s+|(\w*)\s*\(|[?.\w-]+|[[\]),']/y;
@@ -60,6 +73,12 @@ export function readStrands(source: string): Strand[] {
       for (const part of inner[0].parts) {
         root.parts.push({ ...part, at: part.at + root.text.length });
       }
+      for (const { start, end } of inner[0].encoded ?? []) {
+        (root.encoded ??= []).push({
+          start: start + root.text.length,
+          end: end + root.text.length,
+        });
+      }
       root.text += inner[0].text;
       for (const strand of inner.slice(1)) strands.push(strand);
       done = end + 1;
@@ -76,48 +95,77 @@ function readExpression(
   at: number,
   strands: Strand[],
 ): { end: number; isSound: boolean } {
-  const calls: Call[] = [{ strand: strands[0], name: "", argument: 0 }];
+  const calls: Call[] = [{ strand: strands[0], name: "", from: 0, given: [] }];
   const startArgument = (call: Call): void => {
     strands.push(call.strand = newStrand());
-    if (CHOOSING.get(call.name)?.(call.argument)) call.hole!.choices!.push(call.strand);
+    const argument = call.given.push(call.strand) - 1;
+    if (CHOOSING.get(call.name)?.(argument)) call.hole!.choices!.push(call.strand);
+    call.fillers?.get(argument)?.push(call.strand);
   };
   for (let token; (token = matchAt(TOKEN, source, at));) {
     const call = calls.at(-1)!;
-    const [text, name] = token;
+    const [text, name] = [token[0], token[1]?.toLowerCase()];
     let end = at + text.length;
     if (text === "'") {
-      end = readLiteral(source, end, call.strand);
+      end = readLiteral(source, end, call);
       if (end < 0) return { end: at, isSound: false };
-    } else if (name !== undefined && JOINING.test(name)) {
-      calls.push({ strand: call.strand, name, argument: 0 });
     } else if (name !== undefined || text === "[") {
-      const hole = addHole(call.strand, at, end, text === "[");
-      calls.push({ strand: call.strand, hole, name: name?.toLowerCase() ?? "", argument: 0 });
-      startArgument(calls.at(-1)!);
+      const { strand } = call;
+      const inner: Call = { strand, name: name ?? text, from: strand.text.length, given: [] };
+      calls.push(inner);
+      if (name === "format") inner.fillers = new Map();
+      else if (!JOINING.test(inner.name)) {
+        inner.hole = addHole(strand, at, end, text === "[");
+        startArgument(inner);
+      }
     } else if (text === ")" || text === "]") {
       if (calls.length === 1) break;
-      calls.pop();
-      if (call.hole) call.hole.end = end;
+      endCall(calls.pop()!, end);
     } else if (text === ",") {
-      call.argument++;
-      if (call.hole) startArgument(call);
+      if (call.hole || call.fillers) startArgument(call);
     } else if (/\S/.test(text)) addHole(call.strand, at, end, /^[?.]/.test(text));
     at = end;
   }
   return { end: at, isSound: calls.length === 1 };
 }
 
+function endCall({ name, strand, hole, from, given }: Call, end: number): void {
+  if (hole) hole.end = end;
+  if (name === "base64") (strand.encoded ??= []).push({ start: from, end: strand.text.length });
+  else if (LIKENING.test(name)) given[0].peers = given;
+}
+
 /** Adds a quoted literal, and gives the offset after it, or -1 if it never closes. */
-function readLiteral(source: string, start: number, strand: Strand): number {
+function readLiteral(source: string, start: number, call: Call): number {
+  const { strand, fillers, given } = call;
   for (;;) {
     const quote = source.indexOf("'", start);
     if (quote < 0) return -1;
-    addLiteral(strand, source, start, quote);
+    if (fillers && given.length === 0) addFormat(strand, source, { start, end: quote }, fillers);
+    else addLiteral(strand, source, start, quote);
     if (source[quote + 1] !== "'") return quote + 1;
     strand.parts.push({ at: strand.text.length, start: quote, end: quote + 2 });
     strand.text += "'";
     start = quote + 2;
   }
+}
+
+/** Adds the text of a `format`, in which each `{0}` is a run-time part that an argument fills. */
+function addFormat(
+  strand: Strand,
+  source: string,
+  { start, end }: Span,
+  fillers: Map<number, Strand[]>,
+): void {
+  let done = start;
+  for (const gap of source.slice(start, end).matchAll(/\{(\d+)\}/g)) {
+    const argument = Number(gap[1]);
+    if (!fillers.has(argument)) fillers.set(argument, []);
+    addLiteral(strand, source, done, start + gap.index);
+    done = start + gap.index + gap[0].length;
+    addHole(strand, start + gap.index, done, false).choices = fillers.get(argument);
+  }
+  addLiteral(strand, source, done, end);
 }
 
 function newStrand(): Strand {

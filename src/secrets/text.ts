@@ -2,11 +2,12 @@
 
 import { MASK } from "../asset/template.ts";
 import { findAssignments, KEYWORD_HINT } from "./assignments.ts";
-import { NAME_HINT, type Secrecy } from "./names.ts";
+import { NEARBY } from "./extent.ts";
+import { isSecretName, NAME_HINT, type Secrecy } from "./names.ts";
 import { secureSpans } from "./secure.ts";
 import { findShapes, SHAPE_HINT } from "./shapes.ts";
 import { type Part, readStrands, type Strand } from "./strands.ts";
-import { type Hit, secretPart, type Span } from "./values.ts";
+import { type Hit, HOLE, secretPart, type Span } from "./values.ts";
 
 /** What a value's place says of it: `declared` by a secure type, or else what its name says. */
 export type Place = Secrecy | "declared";
@@ -29,17 +30,23 @@ export function mayHoldSecret(text: string): boolean {
   return text.length > 4 && HINT.test(text);
 }
 
-/** Masks the secrets in a string, leaving the run-time parts of its expressions as they are. */
-export function maskString(source: string, place: Place): MaskedText {
+/**
+ * Masks the secrets in a string, leaving the run-time parts of its expressions as they are.
+ * `secure` has the lower-case names of the parameters that are declared secure around it.
+ */
+export function maskString(source: string, place: Place, secure?: ReadonlySet<string>): MaskedText {
   const masks: Hit[] = [];
   const suppliers: string[] = [];
   const strands = readStrands(source);
   const places = new Map([[strands[0], place]]);
   // A strand comes before its arguments, so it is known by then which of them it makes secret.
   for (const strand of strands) {
-    const { text, parts } = strand;
+    const { text, parts, peers } = strand;
+    for (const peer of peers ? besideSecret(peers, source, secure) : []) places.set(peer, "secret");
     let first = 0;
-    for (const hit of merge(findHits(text, places.get(strand) ?? "none"))) {
+    for (
+      const hit of merge(findHits(strand, places.get(strand) ?? "none"))
+    ) {
       while (parts[first + 1]?.at <= hit.start) first++;
       const { literals, holes } = cut(strand, first, hit);
       const secrets = literals.filter(({ start, end }) =>
@@ -64,8 +71,25 @@ export function maskString(source: string, place: Place): MaskedText {
   return { text, rule: text.includes(MASK) ? rule : undefined, suppliers };
 }
 
-function findHits(text: string, place: Place): Hit[] {
+const LAST_NAME = /(?:\.(\w+)|\['([^']*)'\]|^(?:variables|parameters)\('([^']*)'\))$/i;
+
+/** The arguments that are compared with a secret or stand in for it, if one of them reads a secret. */
+function besideSecret(peers: Strand[], source: string, secure?: ReadonlySet<string>): Strand[] {
+  const others = peers.filter(({ text, parts: [part] }) => {
+    if (text !== HOLE) return true;
+    const read = LAST_NAME.exec(source.slice(Math.max(part.start, part.end - NEARBY), part.end));
+    const name = read?.[1] ?? read?.[2] ?? read?.[3] ?? "";
+    return !isSecretName(name) && !secure?.has(name.toLowerCase());
+  });
+  return others.length < peers.length ? others : [];
+}
+
+function findHits({ text, encoded }: Strand, place: Place): Hit[] {
   const inside = mayHoldSecret(text) ? findShapes(text).concat(findAssignments(text)) : [];
+  for (const span of encoded ?? []) {
+    const isLogin = /\bbasic +$/i.test(text.slice(Math.max(0, span.start - 20), span.start));
+    if (isLogin) inside.push({ ...span, rule: "token" });
+  }
   if (place === "declared") {
     return inside.concat(secureSpans(text).map((span) => ({ ...span, rule: "declared_type" })));
   }

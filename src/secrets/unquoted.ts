@@ -41,11 +41,18 @@ export function assigned(lead: Lead): Span | undefined {
   if (!isConnection && isSpaced) return !inSql && isSetting(ahead) ? word(lead) : undefined;
   const isPartitionFolder = /\w\/$/.test(before) && /^[\w-]*\//.test(ahead);
   if (isPartitionFolder || /^\(\s*\w+ ?=/.test(ahead)) return undefined;
-  const inQuery = /[?&]$/.test(before);
+  const inQuery = /(?:[?&]|&amp;)$/.test(before);
   const stop = isConnection ? STOPS.connectionString : inQuery ? STOPS.query : STOPS.word;
   if (text[end] === "{") return braced(lead, stop);
-  const isVariable = stop === STOPS.word && namesVariable(lead, before, inSql);
-  return isVariable ? undefined : bareAt(text, end, stop);
+  if (stop !== STOPS.word) return bareAt(text, end, stop);
+  if (namesVariable(lead, before, inSql)) return undefined;
+  return bareAt(text, end, isAmongPairs(before, ahead) ? STOPS.connectionString : stop);
+}
+
+/** Whether a value is in a list like `a=1;b=2`, where it may hold spaces, whatever the keys are. */
+function isAmongPairs(before: string, ahead: string): boolean {
+  return /=[^;]*;$/.test(before) ||
+    (/(?:^|["']|; ?)$/.test(before) && /^[^\n;"']*;(?: ?\w[\w ]{0,40}=|["']|$)/.test(ahead));
 }
 
 /** Braces quote a value in ODBC. Elsewhere they may be only the start of a password. */
@@ -117,12 +124,11 @@ export function argument(lead: Lead): Span | undefined {
     : word(lead);
 }
 
-/** The content of `<name>...</name>`. */
+/** The content of `<name>...</name>`, with or without a namespace prefix. */
 export function element({ text, name, end }: Lead): Span | undefined {
   const value = bareAt(text.slice(end, end + 10 * NEARBY), 0, STOPS.element);
-  return text.startsWith(`</${name}>`, end + value.end)
-    ? { start: end, end: end + value.end }
-    : undefined;
+  const closed = matchAt(/<\/(?:[\w.-]+:)?([\w.-]+)\s*>/y, text, end + value.end)?.[1];
+  return closed === name ? { start: end, end: end + value.end } : undefined;
 }
 
 /** The password of `CREATE USER u IDENTIFIED BY x`, but not the prose "identified by its key". */

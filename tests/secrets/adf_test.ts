@@ -93,6 +93,52 @@ Deno.test("secrecy follows a value back through calls, variables and global para
   );
 });
 
+Deno.test("secrecy follows one property through a loop's items and an object parameter", () => {
+  const loop = (items, ...activities) => ({
+    type: "ForEach",
+    typeProperties: { items: expression(items), activities },
+  });
+  const login = (value) => call("child", { Login: expression(value), Region: "@item().region" });
+  assertMasksFakes(
+    define("pipeline", "child", SECURE),
+    define("pipeline", "p", {
+      parameters: {
+        rows: { defaultValue: [{ V: "FAKE", region: "eu" }] },
+        others: { defaultValue: [{ v: "kept" }] },
+        plain: { defaultValue: ["FAKE"] },
+        env: { defaultValue: "live" },
+        config: { defaultValue: { live: { x: "FAKE", region: "eu" } } },
+        text: { defaultValue: "FAKE" },
+      },
+      activities: [
+        loop("@pipeline().parameters.rows", {
+          type: "Until",
+          typeProperties: { activities: [login("@item().v")] },
+        }),
+        loop("@pipeline().parameters.others", call("child", { Region: "@item().v" })),
+        loop("@pipeline().parameters.plain", login("@item()")),
+        loop("@createArray('FAKE')", login("@item()")),
+        login("@pipeline().parameters.config[pipeline().parameters.env]['x']"),
+        login("@json(pipeline().parameters.text).x"),
+      ],
+    }),
+    define("pipeline", "parent", { activities: [call("p", { rows: [{ v: "FAKE", w: "kept" }] })] }),
+  );
+});
+
+Deno.test("a literal that is compared with a secure parameter is masked", () => {
+  const test = (name, literal) => ({
+    expression: expression(`@equals(pipeline().parameters.${name}, '${literal}')`),
+  });
+  assertMasksFakes(
+    define("pipeline", "open", { activities: [test("login", "guest")] }),
+    define("pipeline", "p", {
+      ...SECURE,
+      activities: [test("login", "FAKE"), test("Region", "eu")],
+    }),
+  );
+});
+
 Deno.test("a parameter that ends up as a Key Vault secret's name is left alone", () => {
   assertMasksFakes(
     define("linkedService", "db", {

@@ -10,13 +10,16 @@ import {
   type JsonPath,
 } from "../../base/json.ts";
 import type { Definition } from "./definition.ts";
+import { propertiesOf, settingsOf } from "./factory.ts";
 
-/** A parameter or variable. Its names are in lower case. */
+/** A parameter, a variable or a loop's item. Its names are in lower case. */
 export interface Holder {
-  /** The kind of its owner, `variable` for a pipeline's variable, or `factory` for a global. */
+  /** The kind of its owner, `variable` or `item` within a pipeline, or `factory` for a global. */
   kind: string;
   owner: string;
   name: string;
+  /** The property that is meant, at any depth, where it is not the whole value. */
+  field?: string;
 }
 
 /** A value at its place in a definition. */
@@ -24,6 +27,8 @@ export interface Supply {
   definition: Definition;
   path: JsonPath;
   value: Json | undefined;
+  /** The property that is meant, where the value is a text that has yet to yield it. */
+  field?: string;
 }
 
 /** Where a factory's values go. */
@@ -41,20 +46,39 @@ export function holderOf(kind: string, owner: string, name: string): Holder {
   return { kind, owner: kind === "factory" ? "" : owner.toLowerCase(), name: name.toLowerCase() };
 }
 
-const READ =
-  /(?:\b(?:pipeline\(\)\??\.(parameters|globalParameters)|dataset\(\)|linkedService\(\))(?:\??\.(\w+)|\['([^']*)'\])|\bvariables\('([^']*)'\))(?![\w.?[])/gi;
+const PROPERTY = String.raw`(?:\??\.(\w+)|\['([^']*)'\])`;
+const HOLDER = String
+  .raw`\b(?:pipeline\(\)\??\.(parameters|globalParameters)|dataset\(\)|linkedService\(\))${PROPERTY}|\bvariables\('([^']*)'\)`;
+const WHOLE_READ = new RegExp(String.raw`(?:${HOLDER})(?![\w.?[])`, "gi");
+const FIRST_READ = new RegExp(String.raw`^(?:${HOLDER}|(item)\(\))`, "i");
+const LAST_PROPERTY = new RegExp(String.raw`${PROPERTY}(?:\??\[(?!')[^\]]{0,200}\]){0,9}$`);
 
 /** The holders that an expression in a definition reads whole. */
-export function holdersIn(expression: string, { kind, name: owner }: Definition): Holder[] {
-  return Array.from(expression.matchAll(READ), ([, group, dotted, quoted, variable]) => {
-    if (variable !== undefined) return holderOf("variable", owner, variable);
-    return holderOf(/^global/i.test(group ?? "") ? "factory" : kind, owner, dotted ?? quoted);
-  });
+export function holdersIn(expression: string, definition: Definition): Holder[] {
+  return Array.from(expression.matchAll(WHOLE_READ), (read) => holderRead(read, definition));
 }
 
-/** A definition's properties and the path to them; `az` output has no `properties`. */
-export function propertiesOf({ json }: Definition): [properties: JsonObject, path: JsonPath] {
-  return isObject(json.properties) ? [json.properties, ["properties"]] : [json, []];
+/** The holders, and the property of them, that a run-time part such as `item().login` gives. */
+export function holdersBehind(part: string, definition: Definition, path: JsonPath): Holder[] {
+  const read = FIRST_READ.exec(part);
+  if (!read) return [];
+  const property = LAST_PROPERTY.exec(part.slice(read[0].length));
+  const field = (property?.[1] ?? property?.[2])?.toLowerCase();
+  if (read[5] === undefined) return [{ ...holderRead(read, definition), field }];
+  // Of the activities around it, only a loop supplies an item.
+  return path.flatMap((step, at) =>
+    step === "typeProperties" ? [{ ...itemOf(definition, path.slice(0, at + 1)), field }] : []
+  );
+}
+
+function holderRead(read: RegExpExecArray, { kind, name: owner }: Definition): Holder {
+  const [, group, dotted, quoted, variable] = read;
+  if (variable !== undefined) return holderOf("variable", owner, variable);
+  return holderOf(/^global/i.test(group ?? "") ? "factory" : kind, owner, dotted ?? quoted);
+}
+
+function itemOf({ name }: Definition, settings: JsonPath): Holder {
+  return holderOf("item", name, settings.join("/"));
 }
 
 /** The text of a value, bare or in an Expression wrapper. */
@@ -90,7 +114,7 @@ export function createFlow(definitions: readonly Definition[]): Flow {
     }
   }
 
-  function suppliesOf(holder: Holder): Supply[] {
+  function suppliesOf({ field, ...holder }: Holder): Supply[] {
     for (const definition of mentions.get(holder.owner) ?? []) {
       if (traced.has(definition)) continue;
       traced.add(definition);
@@ -99,16 +123,39 @@ export function createFlow(definitions: readonly Definition[]): Flow {
       });
     }
     mentions.delete(holder.owner);
-    return supplies.get(JSON.stringify(holder)) ?? [];
+    const whole = supplies.get(JSON.stringify(holder)) ?? [];
+    return field === undefined ? whole : whole.flatMap((supply) => narrow(supply, field));
   }
 
   return { note, suppliesOf, secretNames };
 }
 
+/** The values of a property within a supply. A text is not taken apart, and counts whole. */
+function narrow(supply: Supply, field: string): Supply[] {
+  const { value } = supply;
+  if (typeof value === "string" || asObject(value).type === "Expression") {
+    return [{ ...supply, field }];
+  }
+  const found: Supply[] = [];
+  const pending = [supply];
+  for (const { definition, path, value } of pending) {
+    if (typeof value !== "object" || value === null) continue;
+    for (const [step, child] of childrenOf(value)) {
+      const list = String(step).toLowerCase() === field ? found : pending;
+      list.push({ definition, path: [...path, step], value: child });
+    }
+  }
+  return found;
+}
+
+function childrenOf(value: Json[] | JsonObject): Iterable<[string | number, Json | undefined]> {
+  return Array.isArray(value) ? value.entries() : Object.entries(value);
+}
+
 /** Each data flow's sources and sinks, by lower-case names. */
 type Streams = Map<string, Map<string, JsonObject>>;
 
-/** Reports each default, binding and SetVariable in a definition. */
+/** Reports each default, binding, SetVariable and loop's list in a definition. */
 function trace(
   definition: Definition,
   streams: Streams,
@@ -131,7 +178,7 @@ function trace(
   function visit(value: Json | undefined, at: JsonPath): void {
     if (typeof value !== "object" || value === null) return;
     if (isObject(value)) {
-      const { parameters, variableName, type } = value;
+      const { parameters, variableName, items, type } = value;
       if (parameters) {
         const reference = referenceIn(value);
         const kind = reference === value
@@ -140,16 +187,17 @@ function trace(
         bind({ kind, reference, values: parameters, path: ["parameters"] }, at);
       }
       for (const binding of streamBindings(value, streams)) bind(binding, at);
+      if (items) supply(itemOf(definition, at), [...at, "items"], items);
       if (typeof variableName === "string") {
         supply(holderOf("variable", definition.name, variableName), [...at, "value"], value.value);
       }
     }
-    for (const [step, child] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+    for (const [step, child] of childrenOf(value)) {
       if (typeof child === "object") visit(child, [...at, step]);
     }
   }
 
-  const [properties, at] = propertiesOf(definition);
+  const [properties, at] = [propertiesOf(definition), ["properties"]];
   declare(definition.kind, properties.parameters, [...at, "parameters"], "defaultValue");
   declare("variable", properties.variables, [...at, "variables"], "defaultValue");
   declare("factory", properties.globalParameters, [...at, "globalParameters"], "value");
@@ -194,7 +242,7 @@ function kindReferredTo(sign: string): string {
 function dataFlowStreams(definitions: readonly Definition[]): Streams {
   return new Map(
     definitions.filter(({ kind }) => kind === "dataflow").map((dataFlow) => {
-      const { sources, sinks } = asObject(propertiesOf(dataFlow)[0].typeProperties);
+      const { sources, sinks } = settingsOf(propertiesOf(dataFlow));
       const streams = [...asArray(sources), ...asArray(sinks)].filter(isObject);
       return [
         dataFlow.name.toLowerCase(),

@@ -9,14 +9,15 @@ import {
 } from "../../secrets/json.ts";
 import { maskSecureValue } from "../../secrets/mask.ts";
 import type { Definition } from "./definition.ts";
+import { propertiesOf } from "./factory.ts";
 import {
   createFlow,
   expressionOf,
   type Flow,
   type Holder,
   holderOf,
+  holdersBehind,
   holdersIn,
-  propertiesOf,
   type Supply,
 } from "./secret_flow.ts";
 
@@ -32,12 +33,16 @@ export function maskDefinitions(
   let current: Definition;
   const survey = createScanner((object, key) => flow.note(current, object, key));
   const scan = createScanner();
+  const declared: Holder[][] = [];
   for (current of definitions) {
-    record(sightings, current, survey(current.json));
+    const own = secureParameters(current);
+    declared.push(own);
+    const secure = own.length > 0 ? new Set(own.map(({ name }) => name)) : undefined;
+    record(sightings, current, survey(current.json, "none", [], secure));
     record(sightings, current, scanConnectionKey(current, scan));
   }
   spareSecretNames(flow, sightings);
-  followSecrets(flow, definitions.flatMap(secureParameters), sightings, scan);
+  followSecrets(flow, declared.flat(), sightings, scan);
   const findings: Finding[] = [];
   const masked = definitions.map((definition) => {
     const secrets = [...sightings.get(definition)?.values() ?? []].filter(({ rule }) => rule);
@@ -59,13 +64,13 @@ function record(sightings: Sightings, definition: Definition, found: Sighting[])
 /** A bare `key` names a file or a column elsewhere, but a connection's or a runtime's is a secret. */
 function scanConnectionKey(definition: Definition, scan: Scanner): Sighting[] {
   if (definition.kind !== "linkedService" && definition.kind !== "integrationRuntime") return [];
-  const at = propertiesOf(definition)[1];
-  return [[...at, "typeProperties", "key"], [...at, "typeProperties", "linkedInfo", "key"]]
+  const at = ["properties", "typeProperties"];
+  return [[...at, "key"], [...at, "linkedInfo", "key"]]
     .flatMap((path) => scan(valueAt(definition.json, path), "secret", path));
 }
 
 function secureParameters(definition: Definition): Holder[] {
-  const parameters = asObject(propertiesOf(definition)[0].parameters);
+  const parameters = asObject(propertiesOf(definition).parameters);
   return Object.keys(parameters)
     .filter((name) => isDeclaredSecure(asObject(parameters[name])))
     .map((name) => holderOf(definition.kind, definition.name, name));
@@ -101,13 +106,13 @@ function spareSecretNames(flow: Flow, sightings: Sightings): void {
 /** Masks what is given to a secure parameter, or to a holder that is read in a secret's place. */
 function followSecrets(flow: Flow, declared: Holder[], sightings: Sightings, scan: Scanner): void {
   const suppliersOf = (definition: Definition, found: Iterable<Sighting>): Holder[] =>
-    [...found].flatMap(({ suppliers }) => suppliers)
-      .filter((supplier) => /^(?:pipeline|dataset|linkedService|variables)\(/i.test(supplier))
-      .flatMap((supplier) => holdersIn(supplier, definition));
+    [...found].flatMap(({ suppliers, path }) =>
+      suppliers.flatMap((supplier) => holdersBehind(supplier, definition, path))
+    );
   const read = [...sightings].flatMap(([definition, byPath]) =>
     suppliersOf(definition, byPath.values())
   );
-  walkBack(flow, [...declared, ...read], ({ definition, path, value }) => {
+  walkBack(flow, [...declared, ...read], ({ definition, path, value, field }) => {
     const found = scan(value, "declared", path);
     record(
       sightings,
@@ -118,7 +123,7 @@ function followSecrets(flow: Flow, declared: Holder[], sightings: Sightings, sca
         return { ...sighting, rule: sighting.rule && "flow" };
       }),
     );
-    return suppliersOf(definition, found);
+    return suppliersOf(definition, found).map((next) => ({ ...next, field: field ?? next.field }));
   });
 }
 
