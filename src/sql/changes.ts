@@ -73,7 +73,10 @@ function* remove(tokens: Tokens, dialect: Dialect): Generator<Mention> {
   const list = tokens.findIndex(({ key }, index) =>
     index > at && (key === "USING" || isFromClause(tokens, index))
   );
-  if (list < 0) return yield target("removes", tokens, at);
+  if (list < 0) {
+    const doubts = sourcesOf(tokens, at).slice(1).filter(({ doubt }) => doubt);
+    return yield* [target("removes", tokens, at), ...reads(doubts)];
+  }
   const sources = sourcesOf(tokens, list + 1);
   const takesAliases = dialect.transact || /^(mysql|teradata)$/.test(dialect.engine ?? "");
   if (!takesAliases) return yield* [target("removes", tokens, at), ...reads(sources)];

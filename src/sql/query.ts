@@ -1,7 +1,7 @@
 import { CHANGES, targetIndex } from "./changes.ts";
 import type { Dialect } from "./dialect.ts";
 import { isName, type Mention, table, target, unknown } from "./mention.ts";
-import { reads, sourcesOf } from "./sources.ts";
+import { leadsToTable, reads, sourcesOf } from "./sources.ts";
 import { has, isGap, keyAt, keys, skip, type Tokens } from "./token.ts";
 
 const PREAMBLES = keys("WITH FORALL LOCKING");
@@ -23,7 +23,9 @@ export function* queryMentions(
   else if (verb === "FROM" && has(tokens, "SELECT")) yield* fromFirst(tokens);
   else yield* reads(sourcesOf(tokens));
   yield* intoTargets(tokens, dialect);
-  if (level.some((_, at) => hidesQuery(level, at))) yield unknown("dynamic_sql");
+  if (level.some((_, at) => hidesQuery(level, at)) || hidesFrom(level)) {
+    yield unknown("dynamic_sql");
+  }
 }
 
 /** Some tokens from the word that says what they do, which follows any CTEs. */
@@ -75,7 +77,18 @@ function hidesQuery(tokens: Tokens, at: number): boolean {
   }
   if (!isGap(found)) return false;
   const touchesKeyword = /^(from|join)\W|\W(from|join)$/i.test(found.parts[0].text);
-  const endsBareSelect = at === tokens.length - 1 && before !== "AS" && before !== "=" &&
-    /^(SELECT|WITH)$/.test(tokens[0].key) && !has(tokens, "FROM");
-  return SET_OPERATORS.has(before) || before === "WITH" || touchesKeyword || endsBareSelect;
+  return SET_OPERATORS.has(before) || before === "WITH" || touchesKeyword;
+}
+
+/** Whether a slot could be the FROM that a SELECT lacks. */
+function hidesFrom(tokens: Tokens): boolean {
+  if (!/^(SELECT|WITH)$/.test(keyAt(tokens, 0)) || has(tokens, "FROM")) return false;
+  return tokens.some((found, at) => {
+    if (!isGap(found)) return false;
+    const before = keyAt(tokens, at - (keyAt(tokens, at - 1) === "ALL" ? 2 : 1));
+    if (at === tokens.length - 1) return before !== "AS" && before !== "=";
+    // In `SELECT <P> total` the slot is a column, and the name its alias.
+    const isColumn = /^(SELECT|[,=+/-])$/.test(before) && tokens[at + 1].parts.length === 1;
+    return !isColumn && leadsToTable(tokens, at);
+  });
 }

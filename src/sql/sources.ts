@@ -29,6 +29,13 @@ const ROW_MAKERS = keys(
   JSON_TO_RECORDSET JSONB_TO_RECORDSET`,
 );
 
+/** Words that carry on a query or a condition, and so name no table. */
+const SEQUELS = keys(`OFFSET FETCH PIVOT UNPIVOT TABLESAMPLE SAMPLE CONNECT START LATERAL
+  STRAIGHT_JOIN COLLATE ESCAPE ELSE END`);
+const COMPARISONS = keys("= < > ! IN IS LIKE ILIKE BETWEEN NOT");
+const CONNECTIVES = keys("ON AND OR NOT WHEN");
+const BEFORE_VALUES = keys("AS OF LIKE ILIKE THEN ELSE INTERVAL");
+
 /** What a comma brings: `none` before any FROM, and `unsure` after a slot that may end the list. */
 type List = "none" | "open" | "unsure" | "ended";
 
@@ -41,6 +48,7 @@ export function sourcesOf(tokens: Tokens, start?: number): Source[] {
     const first = level === tokens ? start : 0;
     let selecting = false;
     let list: List = "none";
+    let takesOn = false;
     for (let at = first ?? 0; at <= level.length; at++) {
       const key = keyAt(level, at);
       // As in `((SELECT ...) UNION SELECT ...)`, which is read as the query it is.
@@ -50,17 +58,33 @@ export function sourcesOf(tokens: Tokens, start?: number): Source[] {
         at === first || startsSource(level, at - 1, selecting, list) ||
         (afterComma && list === "open")
       ) {
+        takesOn = at === first || keyAt(level, at - 1).endsWith("JOIN");
         list = key === "VALUES" ? "ended" : "open";
         if (list === "open") sources.push(sourceAt(level, skip(level, at, PREFIXES), levels));
       } else if (afterComma && list === "unsure") sources.push({ doubt: "dynamic_sql" });
       else if (list !== "none" && endsList(level, at)) list = "ended";
-      else if (list === "open" && isGap(level[at]) && level[at - 1].kind !== "mark") {
+      else if (/^(open|unsure)$/.test(list) && isGap(level[at]) && level[at - 1].kind !== "mark") {
         list = "unsure";
-      }
+        const hidesJoin = keyAt(level, at + 1) === "ON" ? !takesOn : leadsToTable(level, at);
+        if (hidesJoin) sources.push({ doubt: "dynamic_sql" });
+      } else if (key === "ON") takesOn = false;
       selecting ||= key === "SELECT" || key === "UPDATE";
     }
   }
   return sources;
+}
+
+/** Whether what follows a slot could be a table that the slot brings in, as in `a <P> dbo.b`. */
+export function leadsToTable(tokens: Tokens, at: number): boolean {
+  const [earlier, before, next, later] = [-2, -1, 1, 2].map((by) => keyAt(tokens, at + by));
+  const isInCondition = CONNECTIVES.has(earlier) || CONNECTIVES.has(before) ||
+    COMPARISONS.has(next) || COMPARISONS.has(later);
+  if (isInCondition || BEFORE_VALUES.has(before)) return false;
+  if (next === "(") {
+    const first = keyAt(tokens[at + 1].items, 0);
+    return !QUERIES.has(first) && !TABLE_HINTS.has(first);
+  }
+  return isName(tokens[at + 1]) && ![CLAUSES, LIST_ENDS, SEQUELS].some((words) => words.has(next));
 }
 
 /** Whether the token at an index is a FROM that lists tables, unlike `IS DISTINCT FROM`. */
