@@ -6,6 +6,9 @@ import { isSlot, isWildcard, type Piece, type Template, template } from "./templ
 const NAME: Piece = { wildcard: "*" };
 const ANYTHING: Piece = { wildcard: "**" };
 
+/** The longest pattern or path that is compared, as the work grows with both lengths at once. */
+export const MAX_PATH_LENGTH = 4096;
+
 /**
  * The files that a read takes in, if it is of a folder or by a filter; `undefined` for a read of one
  * named file, and for one that a slot leaves open. A filter need not hold a wildcard.
@@ -26,10 +29,36 @@ export function writtenPattern({ folder, file, recursive }: Path): Template {
   );
 }
 
-/** A test of whether a pattern matches every path that another one stands for. */
-export function coverTest(pattern: Template): (other: Template) => boolean {
+/**
+ * A pattern for the same files, in which a folder's closing `*` and the `**` below it are one. Only
+ * so can it be seen to take in `day=<P>`, whose slot may or may not hold slashes.
+ */
+export function spanning(pattern: Template): Template {
+  const pieces: Piece[] = [];
+  for (let at = 0; at < pattern.length; at++) {
+    const before = pattern[at - 1] ?? "/";
+    const [star, slash, deep, after] = pattern.slice(at, at + 4);
+    const spans = typeof before === "string" && is("*", star) && slash === "/" && is("**", deep) &&
+      typeof after === "string" && after.startsWith("/");
+    if (!spans) pieces.push(star);
+    else {
+      // A folder's name is never empty.
+      if (before.endsWith("/")) pieces.push({ wildcard: "?" });
+      at++;
+    }
+  }
+  return pieces;
+}
+
+/**
+ * A test of whether a pattern matches every path that another one stands for. It gives `undefined`
+ * if either is longer than `MAX_PATH_LENGTH`.
+ */
+export function coverTest(pattern: Template): (other: Template) => boolean | undefined {
+  if (isTooLong(pattern)) return () => undefined;
   const steps = compile(pattern);
   return (other) => {
+    if (isTooLong(other)) return undefined;
     let states = enter(steps, 0, new Set());
     for (const token of tokens(other)) {
       const next = new Set<number>();
@@ -44,12 +73,22 @@ export function coverTest(pattern: Template): (other: Template) => boolean {
   };
 }
 
+function isTooLong(pattern: Template): boolean {
+  let length = 0;
+  for (const piece of pattern) length += typeof piece === "string" ? piece.length : 1;
+  return length > MAX_PATH_LENGTH;
+}
+
 function filesOf(folder: Template, file: Template, recursive = false): Template {
   return template([
     ...folder.length > 0 ? [...folder, "/"] : [],
     ...recursive ? [ANYTHING, "/"] : [],
     ...file.length > 0 ? file : [NAME],
   ]);
+}
+
+function is(wildcard: string, piece: Piece | undefined): boolean {
+  return piece !== undefined && isWildcard(piece) && piece.wildcard === wildcard;
 }
 
 // A token is a character's code point, or one of these.

@@ -1,14 +1,12 @@
 // Which reads take in which writes. Each rule looks its candidates up, and never tries all pairs.
 
 import type { DataAsset } from "../asset/asset.ts";
-import { coverTest, readPattern, writtenPattern } from "../asset/containment.ts";
+import { coverTest, readPattern, spanning, writtenPattern } from "../asset/containment.ts";
 import { engineRules } from "../asset/engine.ts";
 import { storeUri } from "../asset/store.ts";
 import { render, type Template } from "../asset/template.ts";
 import { matchAssets } from "../lineage/match.ts";
-import { append } from "./collections.ts";
 import type { Handoff, HandoffKind } from "./model.ts";
-import { spanning } from "./spanning.ts";
 
 /** Finds the positions of the writes that a read takes in. */
 type Finder = (read: DataAsset) => readonly number[];
@@ -72,8 +70,8 @@ function byContainment(writes: readonly DataAsset[]): Finder {
   for (const [write, asset] of writes.entries()) {
     const store = patterns[write].length > 0 ? storeOf(asset) : undefined;
     if (store === undefined) continue;
-    append(within, store, write);
-    append(within, everyContainer(asset), write);
+    within.getOrInsert(store, []).push(write);
+    within.getOrInsert(everyContainer(asset), []).push(write);
   }
   const searches = new Map<string, (texts: string[]) => readonly number[]>();
   return (read) => {
@@ -82,9 +80,10 @@ function byContainment(writes: readonly DataAsset[]): Finder {
     const isEvery = render(read.properties?.store?.container_pattern ?? []) === "*";
     const scope = isEvery ? everyContainer(read) : storeOf(read);
     if (scope === undefined) return [];
-    const search = searches.get(scope) ??
-      textSearch(within.get(scope) ?? [], (write) => textsOf(patterns[write]));
-    searches.set(scope, search);
+    const search = searches.getOrInsertComputed(
+      scope,
+      () => textSearch(within.get(scope) ?? [], (write) => textsOf(patterns[write])),
+    );
     // The slash after `**` is not needed where that stands for no folder.
     const candidates = search(textsOf(pattern).map((text) => text.replace(/^\//, "")));
     if (candidates.length === 0) return [];
@@ -115,7 +114,7 @@ function textSearch(
   const holders = new Map<number, number[]>();
   for (const [item, text] of items.length > FEW ? texts : []) {
     for (const trigram of trigrams(text)) {
-      if (holders.get(trigram)?.at(-1) !== item) append(holders, trigram, item);
+      if (holders.get(trigram)?.at(-1) !== item) holders.getOrInsert(trigram, []).push(item);
     }
   }
   return (wanted) => {

@@ -1,8 +1,13 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { coverTest, readPattern, writtenPattern } from "../../src/asset/containment.ts";
+import {
+  coverTest,
+  MAX_PATH_LENGTH,
+  readPattern,
+  spanning,
+  writtenPattern,
+} from "../../src/asset/containment.ts";
 import { findHandoffs } from "../../src/estate/handoffs.ts";
-import { spanning } from "../../src/estate/spanning.ts";
 import { file } from "./graphs.ts";
 
 function contains(read, written) {
@@ -60,6 +65,16 @@ Deno.test("containment respects recursion, folder boundaries and slots", () => {
       JSON.stringify([read, written]),
     );
   }
+});
+
+Deno.test("nothing is proven of a pattern or path past the limit", () => {
+  const longest = "a".repeat(MAX_PATH_LENGTH);
+  const star = { wildcard: "*" };
+  assert.equal(coverTest([star])([longest]), true);
+  assert.equal(coverTest([longest])([longest]), true);
+  assert.equal(coverTest([star])([`${longest}a`]), undefined);
+  assert.equal(coverTest([star, longest])([longest]), undefined);
+  assert.deepEqual(findHandoffs([file("raw", longest)], [file("raw")]), []);
 });
 
 const text = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 4 });
