@@ -177,6 +177,11 @@ export function pathSignature(store: Store | undefined, { folder, file }: Path):
   return `${label === undefined ? "" : `ST[${label}]/`}FP[${render(folder)}]/FN[${render(file)}]`;
 }
 
+/** Whether an asset is stored data, rather than a value passed within one run. */
+export function isData({ asset_type }: DataAsset): boolean {
+  return asset_type !== "value";
+}
+
 /** How much is proven of an asset: its identity, a path pattern on a known store, or neither. */
 export type Proof = "identity" | "pattern" | "unknown";
 

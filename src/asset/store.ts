@@ -37,12 +37,16 @@ export interface Store {
   stand_in?: StandIn;
 }
 
+/** Whether a family of store keeps its files in containers or buckets. */
+export function hasContainers(kind: Store["kind"] | undefined): boolean {
+  return kind === "azure_storage" || kind === "s3" || kind === "gcs";
+}
+
 /** The one address of a proven store, with which its identities start; else `undefined`. */
 export function storeUri(store: Store | undefined): string | undefined {
   if (!store) return undefined;
   const { kind, container, database, stand_in } = store;
-  const hasContainers = kind === "azure_storage" || kind === "s3" || kind === "gcs";
-  if (hasContainers && container === undefined) return undefined;
+  if (hasContainers(kind) && container === undefined) return undefined;
   if (stand_in) {
     const inner = container ?? database;
     const address = `${stand_in.kind}://${standInName(stand_in)}`;

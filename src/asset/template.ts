@@ -68,6 +68,23 @@ export function mapText(pieces: Template, map: (text: string) => Piece | Templat
   return template(pieces.flatMap((piece) => typeof piece === "string" ? map(piece) : piece));
 }
 
+/** Replaces each match in a template's literal text, given what the pattern's one group holds. */
+export function replaceInText(
+  pieces: Template,
+  pattern: RegExp,
+  replace: (match: string) => Piece | Template,
+): Template {
+  return mapText(
+    pieces,
+    (text) => text.split(pattern).flatMap((part, index) => index % 2 === 0 ? part : replace(part)),
+  );
+}
+
+/** Templates as one, with some text between each two. */
+export function joinTemplates(parts: readonly Template[], separator: string): Template {
+  return template(parts.flatMap((part, index) => index > 0 ? [separator, ...part] : part));
+}
+
 const PLACEHOLDER = new RegExp(
   String.raw`(\{\{[^{}]*\}\}|\$\{[^{}]*\}|\$\([\w.]+\)|#\{[^{}]*\}#|${MASK})`,
 );
@@ -75,11 +92,11 @@ const PLACEHOLDER = new RegExp(
 /** Turns `{{x}}`, `${x}`, `$(x)`, `#{x}#` and masks, which only look like text, into slots. */
 export function markPlaceholders(pieces: Template): Template {
   if (!pieces.some((piece) => typeof piece === "string" && PLACEHOLDER.test(piece))) return pieces;
-  return mapText(pieces, (text) =>
-    text.split(PLACEHOLDER).map((part, index): Piece => {
-      if (index % 2 === 0) return part;
-      return part === MASK ? { slot: "secret" } : { slot: "deployment", key: part };
-    }));
+  return replaceInText(
+    pieces,
+    PLACEHOLDER,
+    (key) => key === MASK ? { slot: "secret" } : { slot: "deployment", key },
+  );
 }
 
 /** A path with single slashes, and none at either end. */
@@ -135,4 +152,9 @@ export function render(pieces: Template): string {
     if (piece.slot === "run_time") return piece.key === undefined ? "<P>" : `<P:${piece.key}>`;
     return piece.key ?? (piece.slot === "secret" ? MASK : "<P>");
   }).join("");
+}
+
+/** A template for people to read: as {@link render}, but with its literal text unescaped. */
+export function show(text: Template): string {
+  return text.map((piece) => typeof piece === "string" ? piece : render([piece])).join("");
 }

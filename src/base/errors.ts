@@ -1,6 +1,12 @@
 /** A request that cannot be met. Its message is for the user, and nothing has been written. */
 export class Refusal extends Error {}
 
+/** What to tell the user of anything thrown: a refusal as it stands, and never a stack trace. */
+export function describeFailure(error: unknown): string {
+  if (error instanceof Refusal) return error.message;
+  return `plumbline could not finish: ${error instanceof Error ? error.message : String(error)}`;
+}
+
 /** A place in a text, counted from 1. */
 export interface Position {
   /** The line. */

@@ -24,7 +24,8 @@ export function asArray(value: Json | undefined): Json[] {
 
 /** A list. Anything else in its place is kept as its one item. */
 export function listOf(value: Json | undefined): Json[] {
-  return Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
+  if (Array.isArray(value)) return value;
+  return value === undefined || value === null ? [] : [value];
 }
 
 /** The value if it is a string. */
@@ -38,6 +39,17 @@ export function mapValues<From, To>(
   map: (value: From, key: string) => To,
 ): Record<string, To> {
   return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, map(value, key)]));
+}
+
+/** An object without some keys. */
+export function omit(object: object = {}, ...keys: string[]): JsonObject {
+  // Assigning to `__proto__` would set the prototype, so that rare key takes the slow way.
+  if (Object.hasOwn(object, "__proto__")) {
+    return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+  }
+  const rest: JsonObject = {};
+  for (const key in object) if (!keys.includes(key)) rest[key] = (object as JsonObject)[key];
+  return rest;
 }
 
 /** The keys and indexes that lead to a value. */

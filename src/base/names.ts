@@ -6,7 +6,7 @@ export function compareText(a: string, b: string): number {
 }
 
 /** Up to three known names that a mistyped one may have meant, nearest first. */
-export function nearNames(typed: string, known: Iterable<string>): string[] {
+function nearNames(typed: string, known: Iterable<string>): string[] {
   const wanted = typed.toLowerCase();
   const tolerance = Math.max(2, Math.floor(wanted.length / 3));
   const near: { name: string; edits: number }[] = [];
@@ -25,16 +25,6 @@ export function nearNames(typed: string, known: Iterable<string>): string[] {
 export function didYouMean(typed: string, known: Iterable<string>): string {
   const near = nearNames(typed, known).map((name) => JSON.stringify(name));
   return near.length > 0 ? ` Did you mean ${near.join(" or ")}?` : "";
-}
-
-/** A count with its noun: `1 pipeline`, `2,500 activities`. */
-export function count(amount: number, one: string, many: string = `${one}s`): string {
-  return `${grouped(amount)} ${amount === 1 ? one : many}`;
-}
-
-/** A whole number with commas between thousands, the same in every locale. */
-export function grouped(amount: number): string {
-  return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 /** Names made distinct, in order: a repeat gets ` (2)`, ` (3)`..., never another's name. */

@@ -1,6 +1,6 @@
 import process from "node:process";
 import { Argument, type Command } from "commander";
-import { count } from "../base/names.ts";
+import { count } from "../base/words.ts";
 import type { EnrichResult } from "../commands/enrich.ts";
 import type { SchemaName } from "../commands/schema.ts";
 import { examples, outputDirOption } from "./options.ts";

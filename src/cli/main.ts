@@ -7,7 +7,7 @@
 import process from "node:process";
 import { Command, CommanderError } from "commander";
 import manifest from "../../deno.json" with { type: "json" };
-import { Refusal } from "../base/errors.ts";
+import { describeFailure } from "../base/errors.ts";
 import { addDiffCommand } from "./diff.ts";
 import { addDiscoverCommand } from "./discover.ts";
 import { addEnrichCommands } from "./enrich.ts";
@@ -36,8 +36,7 @@ export async function main(args: readonly string[]): Promise<number> {
     return Number(process.exitCode ?? EXIT.done);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
-    const message = error instanceof Error ? error.message : String(error);
-    printError(error instanceof Refusal ? message : `plumbline could not finish: ${message}`);
+    printError(describeFailure(error));
     return EXIT.refused;
   }
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { jsonChunks } from "../base/large_json.ts";
-import { count } from "../base/names.ts";
+import { count } from "../base/words.ts";
 import type { ReportOptions } from "../commands/report.ts";
 import { examples, jsonOption, outputDirOption } from "./options.ts";
 import { printLines, write } from "./terminal.ts";

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { spellOut } from "../base/words.ts";
 import process from "node:process";
 
 /** The exit statuses. A command that does not end in `done` sets `process.exitCode`. */
@@ -55,9 +56,8 @@ function label(text: string, colour: number): string {
   return process.stderr.isTTY && !process.env.NO_COLOR ? `\x1b[1;${colour}m${text}\x1b[0m` : text;
 }
 
+const DRIVES_TERMINAL = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
 function printable(text: string): string {
-  return text.replace(
-    /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
-    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return spellOut(text, DRIVES_TERMINAL);
 }

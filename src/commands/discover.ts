@@ -1,11 +1,18 @@
 import { basename } from "node:path";
 import { toCsv } from "../base/csv.ts";
 import { Refusal } from "../base/errors.ts";
-import { count, didYouMean } from "../base/names.ts";
+import { didYouMean } from "../base/names.ts";
 import type { SourceFile } from "../base/source_file.ts";
+import { count } from "../base/words.ts";
 import { readInput } from "../disk/input.ts";
 import { listSource } from "../disk/source.ts";
-import { describeFile, type Discovery, type FileRecord, type Finding } from "../graph/discovery.ts";
+import {
+  describeFile,
+  type Discovery,
+  failedFiles,
+  type FileRecord,
+  type Finding,
+} from "../graph/discovery.ts";
 import { graphDocument } from "../graph/document.ts";
 import type { SourceGraph } from "../graph/model.ts";
 import { profileOf } from "../inventory/profile.ts";
@@ -86,7 +93,7 @@ export async function discover(
     report: { contract_version: "1", source, source_graphs_sha256, ...survey },
     profileCsv: toCsv(graphs.map(profileOf)),
   });
-  const failed_files = survey.files.filter(({ status }) => status === "failed");
+  const failed_files = failedFiles(survey);
   const result = {
     complete: failed_files.length === 0,
     source,

@@ -1,14 +1,14 @@
 import { Refusal } from "../base/errors.ts";
-import type { JsonObject } from "../base/json.ts";
+import { type JsonObject, omit } from "../base/json.ts";
 import { compareText } from "../base/names.ts";
 import { buildEstate } from "../estate/build.ts";
 import type { Estate } from "../estate/model.ts";
 import { downstreamOf } from "../estate/select.ts";
-import type { Discovery, Resource } from "../graph/discovery.ts";
+import { type Discovery, failedFiles, type Resource } from "../graph/discovery.ts";
 import type { SourceGraph } from "../graph/model.ts";
 import { linksOnlyIn } from "./links.ts";
 import type { EstateDiff, PartChange, PipelineChange, ResourceChange } from "./model.ts";
-import { type Noise, omit, PLAIN } from "../graph/noise.ts";
+import { type Noise, PLAIN } from "../graph/noise.ts";
 import { changesBetween } from "./values.ts";
 import { pipelineView, taskViews } from "./views.ts";
 
@@ -99,6 +99,6 @@ function partChanges(
   });
 }
 
-function unreadFiles({ files }: Discovery): string[] {
-  return files.filter(({ status }) => status === "failed").map(({ path }) => path);
+function unreadFiles(discovery: Discovery): string[] {
+  return failedFiles(discovery).map(({ path }) => path);
 }

@@ -1,6 +1,6 @@
 // The links that one estate has and another lacks, found hub by hub and never pair by pair.
 
-import { append, distinctBy } from "../estate/collections.ts";
+import { distinctBy } from "../base/collections.ts";
 import { controlLink, linkKey } from "../estate/links.ts";
 import type { Access, End, Estate, Handoff, Hub } from "../estate/model.ts";
 import type { LinkBundle } from "./model.ts";
@@ -51,7 +51,7 @@ function handoffsOnlyIn(estate: Estate, other: Estate): LinkBundle[] {
   const classesOf = remembered((own: number[], others: number[]) => {
     const holders = new Map<string, number[]>();
     for (const list of new Set([...own, ...others])) {
-      for (const end of lists[list]) append(holders, endKey(end), list);
+      for (const end of lists[list]) holders.getOrInsert(endKey(end), []).push(list);
     }
     const classes = Map.groupBy(endsIn(own), (end) => `${holders.get(endKey(end))}`);
     return [...classes.values()].map((ends) => ({ ends, held: holders.get(endKey(ends[0])) }));

@@ -3,12 +3,12 @@
 
 import type { DataAsset } from "../asset/asset.ts";
 import { storeLabel, storeUri } from "../asset/store.ts";
-import { isObject, type JsonObject } from "../base/json.ts";
+import { isObject, type JsonObject, omit } from "../base/json.ts";
 import { distinctNames } from "../base/names.ts";
 import { assetName } from "../estate/build.ts";
 import type { GraphNode, OpaqueStep, ScheduleSpec, SourceGraph } from "../graph/model.ts";
 import { branchesOf, triggersOf, walk } from "../graph/walk.ts";
-import { type Noise, omit } from "../graph/noise.ts";
+import type { Noise } from "../graph/noise.ts";
 
 /** What is compared of a pipeline, apart from its tasks. */
 export function pipelineView(graph: SourceGraph, noise: Noise): JsonObject {

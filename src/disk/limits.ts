@@ -1,5 +1,5 @@
 import { Refusal, Unreadable } from "../base/errors.ts";
-import { grouped } from "../base/names.ts";
+import { grouped } from "../base/words.ts";
 
 /** How much of an export is read. */
 export interface Limits {

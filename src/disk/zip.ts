@@ -5,8 +5,8 @@ import type { Buffer } from "node:buffer";
 import { posix } from "node:path";
 import { crc32, inflateRawSync } from "node:zlib";
 import { Unreadable } from "../base/errors.ts";
-import { grouped } from "../base/names.ts";
 import type { SourceFile } from "../base/source_file.ts";
+import { grouped } from "../base/words.ts";
 import { checkEntryCount, checkFileSize, checkTotalSize, type Limits } from "./limits.ts";
 import { codeOf } from "./system.ts";
 

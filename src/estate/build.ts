@@ -1,10 +1,10 @@
-import { type DataAsset, describeAsset, proofOf } from "../asset/asset.ts";
+import { type DataAsset, describeAsset, isData, proofOf } from "../asset/asset.ts";
 import { readPattern } from "../asset/containment.ts";
 import { storeUri } from "../asset/store.ts";
 import { render } from "../asset/template.ts";
 import { compareText } from "../base/names.ts";
-import type { GraphNode, SourceGraph } from "../graph/model.ts";
-import { triggersOf, walk } from "../graph/walk.ts";
+import type { SourceGraph } from "../graph/model.ts";
+import { activeTasks, isStopped, triggersOf } from "../graph/walk.ts";
 import { findHandoffs } from "./handoffs.ts";
 import type { Access, Control, End, Estate, Hub } from "./model.ts";
 
@@ -55,27 +55,12 @@ export function buildEstate(graphs: readonly SourceGraph[]): Estate {
   };
 }
 
-/** A graph's tasks at any depth, without those that are switched off. */
-export function activeTasks({ tasks }: SourceGraph): GraphNode[] {
-  return walk(tasks).filter(({ active }) => active).map(({ node }) => node);
-}
-
-/** Whether an asset is stored data, rather than a value passed within one run. */
-export function isData({ asset_type }: DataAsset): boolean {
-  return asset_type !== "value";
-}
-
 /** An asset for people to read, with `**` where a wildcard reaches into subfolders. */
 export function assetName(asset: DataAsset): string {
   const { store, path } = asset.properties ?? {};
   const pattern = asset.identity === null && path?.recursive && readPattern(asset);
   const uri = pattern ? storeUri(store) : undefined;
   return pattern && uri ? `${uri}/${render(pattern)}` : describeAsset(asset);
-}
-
-/** Whether the export says that a trigger does not fire. */
-export function isStopped({ state = "" }: { state?: string } = {}): boolean {
-  return /^(stopped|disabled|paused)$/i.test(state);
 }
 
 /** Hubs by all that decides what their asset matches, each with one such asset. */

@@ -1,6 +1,7 @@
-import { type DataAsset, type Proof, proofOf } from "../asset/asset.ts";
+import { type DataAsset, isData, type Proof, proofOf } from "../asset/asset.ts";
 import type { Reason } from "../asset/reason.ts";
 import { storeUri } from "../asset/store.ts";
+import { distinctBy } from "../base/collections.ts";
 import type { Json } from "../base/json.ts";
 import type {
   GraphNode,
@@ -11,9 +12,8 @@ import type {
   SourceGraph,
   Strategy,
 } from "../graph/model.ts";
-import { branchesOf, triggersOf, walk } from "../graph/walk.ts";
-import { activeTasks, assetName, isData, isStopped } from "./build.ts";
-import { distinctBy } from "./collections.ts";
+import { activeTasks, branchesOf, isStopped, triggersOf, walk } from "../graph/walk.ts";
+import { assetName } from "./build.ts";
 import { controlLink } from "./links.ts";
 import type { Estate, Link, LinkKind } from "./model.ts";
 import { type Direction, trace } from "./trace.ts";

@@ -1,4 +1,4 @@
-import { distinctBy } from "./collections.ts";
+import { distinctBy } from "../base/collections.ts";
 import type { Control, End, Estate, Handoff, Hub, Link, LinkKind } from "./model.ts";
 
 /**

@@ -14,6 +14,11 @@ export function isProven(kind: LinkKind): boolean {
   return kind !== "signature" && kind !== "default_schema";
 }
 
+/** A kind of link, which always says so when it is only likely. */
+export function kindText(kind: LinkKind): string {
+  return isProven(kind) ? kind : `likely: ${kind}`;
+}
+
 /** Everything that joins the pipelines of one export. */
 export interface Estate {
   /** The pipelines' names, in order. */

@@ -1,5 +1,4 @@
 import { compareText } from "../base/names.ts";
-import { append } from "./collections.ts";
 import { pipelinesOf } from "./links.ts";
 import { type Estate, type Handoff, type HandoffKind, isProven } from "./model.ts";
 
@@ -44,7 +43,7 @@ export function overviewOf({ pipelines, controls, writes, reads, handoffs }: Est
   const between = controls.filter(({ from, to }) => from.pipeline !== to.pipeline);
   const callees = new Map<string, string[]>();
   for (const { kind, from, to } of between) {
-    if (kind === "call") append(callees, from.pipeline, to.pipeline);
+    if (kind === "call") callees.getOrInsert(from.pipeline, []).push(to.pipeline);
   }
   const called = new Set([...callees.values()].flat());
   const linked = new Set([

@@ -1,5 +1,5 @@
 import { Refusal } from "../base/errors.ts";
-import { grouped } from "../base/names.ts";
+import { grouped } from "../base/words.ts";
 import { linksOf } from "./links.ts";
 import type { Access, Control, Estate, Hub, Link } from "./model.ts";
 import { parseSelector, type Selector } from "./selector.ts";

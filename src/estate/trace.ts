@@ -2,7 +2,7 @@
 // with the reads and writes that it meets and not with their pairs.
 
 import type { Proof } from "../asset/asset.ts";
-import { append, distinctBy } from "./collections.ts";
+import { distinctBy } from "../base/collections.ts";
 import type { Access, Control, End, Estate, Handoff, Hub, LinkKind } from "./model.ts";
 import type { Selector } from "./selector.ts";
 
@@ -78,9 +78,9 @@ export function trace(estate: Estate, selector: Selector, direction: Direction):
     return reached;
   };
   const opens = (hub: Hub, size: number, step: AssetStep, kind?: LinkKind): boolean => {
-    const seen = opened.get(kind) ?? new Set();
+    const seen = opened.getOrInsertComputed(kind, () => new Set());
     const isRepeat = seen.has(hub) && size > SHORT;
-    opened.set(kind, seen.add(hub));
+    seen.add(hub);
     step.abridged ||= isRepeat;
     return !isRepeat;
   };
@@ -152,7 +152,7 @@ function viewOf({ writes, reads, handoffs, controls }: Estate, direction: Direct
   const crossings: View["crossings"] = new Map();
   for (const { kind, write, read } of handoffs) {
     const [near, far] = facing(writes[write], reads[read]);
-    append(crossings, near, { kind, far });
+    crossings.getOrInsert(near, []).push({ kind, far });
   }
   const [near, far] = facing(writes, reads);
   return { downstream, near, far, crossings, controls, ends: ({ from, to }) => facing(from, to) };

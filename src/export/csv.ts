@@ -1,5 +1,5 @@
 import { toCsv } from "../base/csv.ts";
-import { grouped } from "../base/names.ts";
+import { grouped } from "../base/words.ts";
 import { type Estate, isProven, type Link } from "../estate/model.ts";
 import { lineageOf } from "../estate/select.ts";
 import type { Exported } from "./exported.ts";

@@ -5,7 +5,7 @@ import { type DataAsset, wholePath } from "../asset/asset.ts";
 import { engineRules } from "../asset/engine.ts";
 import { segment, type Store, storeUri } from "../asset/store.ts";
 import { literalText } from "../asset/template.ts";
-import { distinctBy } from "../estate/collections.ts";
+import { distinctBy } from "../base/collections.ts";
 
 /** What OpenLineage knows a dataset or a job by. */
 export interface QualifiedName {

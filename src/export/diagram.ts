@@ -1,8 +1,8 @@
 // An estate as boxes and arrows. Data is a box of its own, so a table with many writers and readers
 // costs their sum, and two boxes are joined by a path only where the estate has that link.
 
-import { grouped } from "../base/names.ts";
-import { type Estate, isProven, type LinkKind } from "../estate/model.ts";
+import { grouped, spellOut } from "../base/words.ts";
+import { type Estate, isProven, kindText, type LinkKind } from "../estate/model.ts";
 import { flowsOf, type Target } from "./flows.ts";
 
 /** What to draw, in terms that any drawing language has. */
@@ -84,19 +84,18 @@ export function diagramOf(estate: Estate): Diagram {
 }
 
 /** A name with each character that cannot be seen, or that reorders text, spelled out. */
-export function visible(text: string, unsafe: RegExp = UNSEEN): string {
-  return text.replace(unsafe, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+export function visible(text: string): string {
+  return spellOut(text, UNSEEN);
 }
 
 function arrow(from: string, to: string, kind: LinkKind, stopped?: boolean): Arrow {
-  const line = kind === "call" || kind === "wait" ? "thick" : isProven(kind) ? "thin" : "dashed";
-  const words = LABELS[kind] ?? (isProven(kind) ? kind : `likely: ${kind}`);
-  return {
-    from,
-    to,
-    line,
-    label: [words, stopped && "stopped trigger"].filter(Boolean).join(", "),
-  };
+  const words = [LABELS[kind] ?? kindText(kind), stopped && "stopped trigger"];
+  return { from, to, line: lineOf(kind), label: words.filter(Boolean).join(", ") };
+}
+
+function lineOf(kind: LinkKind): Arrow["line"] {
+  if (kind === "call" || kind === "wait") return "thick";
+  return isProven(kind) ? "thin" : "dashed";
 }
 
 /** Each arrow once, with a plain write and a plain read of one box as one arrow. */

@@ -1,6 +1,6 @@
 // The hand-offs of an estate between whole pipelines, which is as much as a picture can hold.
 
-import { append, distinctBy } from "../estate/collections.ts";
+import { distinctBy } from "../base/collections.ts";
 import { type Estate, type Hub, isProven, type LinkKind } from "../estate/model.ts";
 
 /** Where an arrow leads. */
@@ -36,7 +36,9 @@ export function flowsOf(estate: Estate): { flows: Flow[]; pools: Map<number, Tar
     if (Math.min(handoffs.length, readers.length) > 2) pools.set(read, readers);
     for (const { kind, write } of handoffs) {
       for (const target of pools.has(read) ? [{ box: read }] : readers) {
-        if (hasOther(writers[write], target.box)) append(targets, write, { ...target, kind });
+        if (hasOther(writers[write], target.box)) {
+          targets.getOrInsert(write, []).push({ ...target, kind });
+        }
       }
     }
   }

@@ -1,4 +1,4 @@
-import { count, grouped } from "../base/names.ts";
+import { count, grouped, spellOut } from "../base/words.ts";
 import { type Arrow, type Box, type Diagram, visible } from "./diagram.ts";
 import type { Exported } from "./exported.ts";
 
@@ -38,5 +38,5 @@ const NOT_PLAIN =
 const RESERVED = /\ufb02(?=°)|¶(?=ß)/g;
 
 function escape(text: string): string {
-  return visible(visible(text), RESERVED).replace(NOT_PLAIN, (mark) => `#${mark.codePointAt(0)};`);
+  return spellOut(visible(text), RESERVED).replace(NOT_PLAIN, (mark) => `#${mark.codePointAt(0)};`);
 }

@@ -1,11 +1,10 @@
 // Static OpenLineage events. The datasets go on each task's job: on one job for a whole pipeline,
 // every input would seem to feed every output.
 
-import { type DataAsset, proofOf } from "../asset/asset.ts";
-import { count } from "../base/names.ts";
-import { activeTasks, isData } from "../estate/build.ts";
+import { type DataAsset, isData, proofOf } from "../asset/asset.ts";
+import { count } from "../base/words.ts";
 import type { SourceGraph } from "../graph/model.ts";
-import { triggersOf } from "../graph/walk.ts";
+import { activeTasks, triggersOf } from "../graph/walk.ts";
 import { escapeDots, nameDatasets, type QualifiedName, settle } from "./dataset_names.ts";
 import type { Exported } from "./exported.ts";
 

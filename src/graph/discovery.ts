@@ -106,7 +106,11 @@ export function failedFile(path: string, { message, position }: Unreadable): Fil
 
 /** A file and what became of it, as a compiler would say it: `a.json:3:7: comma expected`. */
 export function describeFile({ path, status, reason, line, column }: FileRecord): string {
-  return `${[path, line, column].filter((part) => part !== undefined).join(":")}: ${
-    reason ?? status
-  }`;
+  const place = [path, line, column].filter((part) => part !== undefined).join(":");
+  return `${place}: ${reason ?? status}`;
+}
+
+/** The files that could not be read. */
+export function failedFiles({ files }: Survey): FileRecord[] {
+  return files.filter(({ status }) => status === "failed");
 }

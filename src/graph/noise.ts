@@ -27,11 +27,6 @@ export interface Noise extends Leniency {
   layoutKinds: readonly string[];
 }
 
-/** An object without some keys. */
-export function omit(object: object | undefined, ...keys: string[]): JsonObject {
-  return Object.fromEntries(Object.entries(object ?? {}).filter(([key]) => !keys.includes(key)));
-}
-
 /** The lists whose order means nothing in any source. */
 export const SETS: readonly string[] = [
   "tags",

@@ -16,28 +16,29 @@ export interface Problem {
   message: string;
 }
 
-/** A value that fits a schema, or every way in which it does not. */
+/** How the faults that zod finds are put to the user. */
+export interface Wording {
+  /** A message in place of zod's own. */
+  explain?: z.core.$ZodErrorMap;
+  /** The problems that one of zod's issues stands for, where that is not just one. */
+  split?(issue: z.core.$ZodIssue): Problem[] | undefined;
+}
+
+/** A value that fits a schema, with its keys in that order, or every way in which it does not. */
 export function checkSchema<Value>(
   schema: Schema<Value>,
   value: unknown,
+  { explain, split }: Wording = {},
 ): { data?: Value; problems: Problem[] } {
-  const parsed = unlessSwamped(() => schema.safeParse(value));
-  const problems = parsed?.error?.issues.map(({ path, message }) => ({
-    path: formatPath(path),
-    message,
-  }));
-  return parsed ? { data: parsed.data, problems: problems ?? [] } : { problems: [SWAMPED] };
-}
-
-/** The problem of a document for which {@link unlessSwamped} gives nothing. */
-export const SWAMPED: Problem = { path: "", message: "has too many faults of shape to list." };
-
-/** The result of a check by zod, which overflows the stack on about 100,000 faults in one list. */
-export function unlessSwamped<Result>(check: () => Result): Result | undefined {
   try {
-    return check();
+    const { data, error } = schema.safeParse(value, explain && { error: explain });
+    const problems = (error?.issues ?? []).flatMap((issue) =>
+      split?.(issue) ?? { path: formatPath(issue.path), message: issue.message }
+    );
+    return { data, problems };
   } catch (error) {
-    if (error instanceof RangeError) return undefined;
-    throw error;
+    // Zod overflows the stack on about 100,000 faults in one list.
+    if (!(error instanceof RangeError)) throw error;
+    return { problems: [{ path: "", message: "has too many faults of shape to list." }] };
   }
 }

@@ -25,6 +25,11 @@ export function walk(tasks: readonly GraphNode[]): Visit[] {
   return visits;
 }
 
+/** A graph's tasks at any depth, without those that are switched off. */
+export function activeTasks({ tasks }: { tasks: readonly GraphNode[] }): GraphNode[] {
+  return walk(tasks).filter(({ active }) => active).map(({ node }) => node);
+}
+
 /** A node's branches in source order, whatever became of the order of their keys. */
 export function branchesOf(node: GraphNode): [label: string, nodes: GraphNode[]][] {
   if (node.node_type !== "ContainerNode") return [];
@@ -39,4 +44,9 @@ export function branchesOf(node: GraphNode): [label: string, nodes: GraphNode[]]
 /** Everything that starts a graph. */
 export function triggersOf({ schedule }: SourceGraph): ScheduleSpec[] {
   return schedule ? [schedule, ...schedule.extensions?.additional_triggers ?? []] : [];
+}
+
+/** Whether the export says that a trigger does not fire. */
+export function isStopped({ state = "" }: { state?: string } = {}): boolean {
+  return /^(stopped|disabled|paused)$/i.test(state);
 }

@@ -49,9 +49,7 @@ function factsOf(pipelines: readonly JsonObject[]): Facts {
     const [from, to, via] = [edge.source_workflow, edge.target_workflow, edge.via_task_key]
       .map(asString);
     if (from === undefined || to === undefined || via === undefined) continue;
-    const targets = calls.get(from) ?? new Map<string, Map<string, boolean>>();
-    const tasks = targets.get(to) ?? new Map<string, boolean>();
-    calls.set(from, targets.set(to, tasks.set(via, edge.resolved === true)));
+    calls.getOrInsert(from, new Map()).getOrInsert(to, new Map()).set(via, edge.resolved === true);
   }
   let asked = 0;
   const suggest = (name: string) => ++asked > MAX_SUGGESTIONS ? "" : didYouMean(name, listed);

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { formatPath } from "../base/json.ts";
 import { didYouMean } from "../base/names.ts";
-import { type Problem, SWAMPED, unlessSwamped } from "../graph/problem.ts";
+import { checkSchema, type Problem } from "../graph/problem.ts";
 
 const KINDS = new Map([
   ["string", "text"],
@@ -16,18 +16,17 @@ export function checkShape<Value>(
   schema: z.ZodType<Value>,
   value: unknown,
 ): { data?: Value; problems: Problem[] } {
-  const parsed = unlessSwamped(() => schema.safeParse(value, { error: explain }));
-  if (!parsed) return { problems: [SWAMPED] };
-  const { data, error } = parsed;
-  const problems = error?.issues.flatMap((issue) => {
-    if (issue.code !== "unrecognized_keys") return { ...issue, path: formatPath(issue.path) };
-    const advice = issue.message.split("\n");
-    return issue.keys.map((key, index) => ({
-      path: formatPath([...issue.path, key]),
-      message: advice[index],
-    }));
-  }) ?? [];
-  return { data, problems: problems.map(({ path, message }) => ({ path, message })) };
+  return checkSchema(schema, value, { explain, split });
+}
+
+// The schema puts the advice for each unknown key on a line of its own.
+function split(issue: z.core.$ZodIssue): Problem[] | undefined {
+  if (issue.code !== "unrecognized_keys") return undefined;
+  const advice = issue.message.split("\n");
+  return issue.keys.map((key, index) => ({
+    path: formatPath([...issue.path, key]),
+    message: advice[index],
+  }));
 }
 
 function explain(issue: z.core.$ZodRawIssue): string | undefined {

@@ -1,5 +1,5 @@
 import { hashJson } from "../base/hash.ts";
-import { isObject } from "../base/json.ts";
+import { isObject, omit } from "../base/json.ts";
 import type { Insights, StampedInsights } from "./model.ts";
 
 /** The keys that enrich adds, and that an author may not. */
@@ -26,10 +26,7 @@ export function stampInsights(
 
 /** Insights without their stamps or `authored_against`, as enrich would take them again. */
 export function authoredForm(insights: object): Insights {
-  return Object.fromEntries(
-    Object.entries(insights)
-      .filter(([key]) => key !== "authored_against" && !STAMP_KEYS.includes(key)),
-  );
+  return omit(insights, "authored_against", ...STAMP_KEYS);
 }
 
 /** Whether parsed JSON is stamped insights that have not changed since enrich wrote them. */

@@ -1,4 +1,5 @@
 import type { Json } from "../base/json.ts";
+import { percentage } from "../base/words.ts";
 import type { GraphDocument } from "../graph/document.ts";
 import type {
   ControlEdge,
@@ -155,6 +156,6 @@ function summarise(pipelines: readonly InventoryPipeline[]): InventorySummary {
     deterministic_count: tally.deterministic,
     agentic_count: tally.agentic,
     unsupported_count: tally.unsupported,
-    coverage_pct: total === 0 ? 0 : Math.round(1000 * covered / total) / 10,
+    coverage_pct: percentage(covered, total),
   };
 }

@@ -1,6 +1,7 @@
 import type { DataAsset } from "../asset/asset.ts";
+import { distinctBy } from "../base/collections.ts";
 import type { ControlEdge, DataEdge, GraphNode, Lineage, MotifAnnotation } from "../graph/model.ts";
-import { walk } from "../graph/walk.ts";
+import { activeTasks } from "../graph/walk.ts";
 import { matchAssets } from "./match.ts";
 
 /** The lineage within one graph. `isKnown` says whether the export holds a workflow. */
@@ -9,13 +10,13 @@ export function deriveLineage(
   isKnown: (workflow: string) => boolean,
   motifs: readonly MotifAnnotation[] = [],
 ): Lineage {
-  const nodes = walk(tasks).filter(({ active }) => active).map(({ node }) => node);
+  const nodes = activeTasks({ tasks });
   return {
     control_edges: nodes.map((node) => controlEdge(name, node, isKnown)).filter((edge) =>
       edge !== undefined
     ),
     data_edges: dataEdges(nodes),
-    motifs: distinctMotifs(motifs),
+    motifs: distinctBy(motifs, motifKey),
   };
 }
 
@@ -74,10 +75,6 @@ function keysOf({ identity, signature }: DataAsset): string[] {
   return keys.filter((key) => key !== "");
 }
 
-function distinctMotifs(motifs: readonly MotifAnnotation[]): MotifAnnotation[] {
-  const seen = new Set<string>();
-  return motifs.filter(({ motif_id, member_task_keys }) => {
-    const key = JSON.stringify([motif_id, member_task_keys.toSorted()]);
-    return !seen.has(key) && seen.add(key);
-  });
+function motifKey({ motif_id, member_task_keys }: MotifAnnotation): string {
+  return JSON.stringify([motif_id, member_task_keys.toSorted()]);
 }

@@ -2,7 +2,7 @@
 
 import type { CallToolResult, McpServer, ToolAnnotations } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { Refusal } from "../base/errors.ts";
+import { describeFailure } from "../base/errors.ts";
 import { cursorAt, fragmentOf, PAGING_BYTES, placeOf, START } from "./cursor.ts";
 import { fragment, object } from "./results.ts";
 import { jsonWithin, LONGEST_PAGED, REPLY_BYTES, roomBeside } from "./size.ts";
@@ -133,8 +133,7 @@ function reply<Result extends { ok: boolean }>(result: Result): CallToolResult {
 const LONGEST_MESSAGE = 4000;
 
 function explain(error: unknown): string {
-  const cause = error instanceof Error ? error.message : String(error);
-  const message = error instanceof Refusal ? cause : `plumbline could not finish: ${cause}`;
+  const message = describeFailure(error);
   const shown = inToolTerms(message.slice(0, LONGEST_MESSAGE)).toWellFormed();
   return message.length > LONGEST_MESSAGE ? `${shown}…` : shown;
 }

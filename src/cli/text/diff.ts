@@ -1,4 +1,4 @@
-import { count, grouped } from "../../base/names.ts";
+import { count, grouped } from "../../base/words.ts";
 import type {
   Change,
   EstateDiff,
@@ -6,8 +6,8 @@ import type {
   PartChange,
   PipelineChange,
 } from "../../diff/model.ts";
-import type { End } from "../../estate/model.ts";
-import { commaLines, endText, firstOf, indent, kindText, section, some } from "./layout.ts";
+import { type End, kindText } from "../../estate/model.ts";
+import { commaLines, endText, firstOf, indent, section, some } from "./layout.ts";
 
 /** How much of a list or a value is printed. */
 interface Limits {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { count, grouped } from "../../base/names.ts";
+import { count, grouped } from "../../base/words.ts";
 import type { DiscoverResult } from "../../commands/discover.ts";
 import { commandLine } from "../terminal.ts";
 

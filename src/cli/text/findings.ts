@@ -1,12 +1,12 @@
-import { count, grouped } from "../../base/names.ts";
+import { count, grouped } from "../../base/words.ts";
 import type { Coverage, Share } from "../../estate/findings/coverage.ts";
 import type { EstateFindings } from "../../estate/findings/findings.ts";
 import { describeFile, type Finding } from "../../graph/discovery.ts";
-import { commaLines, endText, firstOf, indent, section, some, table } from "./layout.ts";
+import { commaLines, endText, firstOf, indent, limiter, section, some, table } from "./layout.ts";
 
 /** The findings, those that need action first. A kind with none is left out. */
 export function findingsText(found: EstateFindings, all = false): string[] {
-  const limit = (usual: number): number => all ? Infinity : usual;
+  const limit = limiter(all);
   const list = <Item>(
     heading: string,
     items: readonly Item[],

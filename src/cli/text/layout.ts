@@ -1,7 +1,7 @@
 // Plain text that reads the same in a terminal, a ticket and a document.
 
-import { grouped } from "../../base/names.ts";
-import { type End, isProven, type Link, type LinkKind } from "../../estate/model.ts";
+import { grouped } from "../../base/words.ts";
+import { type End, kindText, type Link } from "../../estate/model.ts";
 
 const WIDTH = 100;
 const WIDEST_COLUMN = 60;
@@ -16,6 +16,11 @@ export function indent(lines: readonly string[]): string[] {
   return lines.map((line) => line && `  ${line}`);
 }
 
+/** How many items of a list to print, given the usual number: with `--all`, every one. */
+export function limiter(all: boolean): (usual: number) => number {
+  return (usual) => all ? Infinity : usual;
+}
+
 /** The lines of the first `limit` items, and then a count of the others. */
 export function firstOf<Item>(
   items: readonly Item[],
@@ -28,7 +33,7 @@ export function firstOf<Item>(
 }
 
 /** What ends a list that was cut short. */
-export function andMore(rest: number): string {
+function andMore(rest: number): string {
   return `… and ${grouped(rest)} more (--all lists them)`;
 }
 
@@ -68,11 +73,6 @@ export function table(rows: readonly (readonly string[])[]): string[] {
   return rows.map((row) =>
     row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ").trimEnd()
   );
-}
-
-/** A kind of link, which always says so when it is only likely. */
-export function kindText(kind: LinkKind): string {
-  return isProven(kind) ? kind : `likely: ${kind}`;
 }
 
 /** The task or trigger at one end of a link, without its pipeline. */

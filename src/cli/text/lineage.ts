@@ -1,6 +1,6 @@
-import { count, grouped } from "../../base/names.ts";
+import { count, grouped } from "../../base/words.ts";
 import type { LineageTrees } from "../../commands/lineage.ts";
-import type { End } from "../../estate/model.ts";
+import { type End, kindText } from "../../estate/model.ts";
 import type { Exchange, Overview } from "../../estate/overview.ts";
 import type { Direction, Step } from "../../estate/trace.ts";
 import { commandLine } from "../terminal.ts";
@@ -9,7 +9,7 @@ import {
   commaLines,
   endText,
   firstOf,
-  kindText,
+  limiter,
   section,
   some,
   table,
@@ -18,7 +18,7 @@ import {
 /** The whole estate at a glance. */
 export function overviewText(overview: Overview & { pipelines: number }, all = false): string[] {
   const { pipelines, orchestrators, exchanges, isolated } = overview;
-  const limit = (usual: number): number => all ? Infinity : usual;
+  const limit = limiter(all);
   const exchangeLines = ({ kind, written, read, writers, readers }: Exchange): string[] => [
     `${written}  [${kindText(kind)}]`,
     ...read === written ? [] : [`  read as     ${read}`],

@@ -1,24 +1,16 @@
 import { explainReason } from "../../asset/reason.ts";
 import { isObject, type Json } from "../../base/json.ts";
-import { count } from "../../base/names.ts";
+import { count } from "../../base/words.ts";
 import type { PipelinePage } from "../../commands/show.ts";
 import type { AssetUse, Neighbour, TaskSummary, TriggerSummary } from "../../estate/describe.ts";
+import { kindText } from "../../estate/model.ts";
 import type { PipelineInsight, PipelineRelationship } from "../../insights/model.ts";
-import {
-  commaLines,
-  firstOf,
-  indent,
-  kindText,
-  paragraph,
-  section,
-  some,
-  table,
-} from "./layout.ts";
+import { commaLines, firstOf, indent, limiter, paragraph, section, some, table } from "./layout.ts";
 
 /** One pipeline on one screen. */
 export function showText(page: PipelinePage, all = false): string[] {
   const { name, file, size, description = "", triggers, callers, tasks, motifs, insight } = page;
-  const limit = (usual: number): number => all ? Infinity : usual;
+  const limit = limiter(all);
   const uses = (assets: AssetUse[]): string[] =>
     firstOf(assets, limit(12), (shown) => useLines(shown, limit(2)));
   const neighbours = (found: Neighbour[]): string[] => {

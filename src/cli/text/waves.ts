@@ -1,6 +1,6 @@
-import { count } from "../../base/names.ts";
+import { count } from "../../base/words.ts";
 import type { Cycle, Unit, Wave, WavePlan } from "../../estate/waves/plan.ts";
-import { commaLines, firstOf, indent, linkText, section, some } from "./layout.ts";
+import { commaLines, firstOf, indent, limiter, linkText, section, some } from "./layout.ts";
 
 const TITLES: Record<Unit["role"], (heads: string) => string> = {
   entry_point: (head) => head,
@@ -13,7 +13,7 @@ const TITLES: Record<Unit["role"], (heads: string) => string> = {
 /** A migration plan, wave by wave. */
 export function wavesText(plan: WavePlan, all = false): string[] {
   const { shared, waves, early_callers, likely_links, ignored } = plan;
-  const limit = (usual: number): number => all ? Infinity : usual;
+  const limit = limiter(all);
 
   const unitLines = (unit: Unit, margin: number): string[] => {
     const { id, heads, role, pipelines, waits_for, waits_for_more } = unit;

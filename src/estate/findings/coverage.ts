@@ -1,8 +1,9 @@
-import { type DataAsset, describeAsset, type Proof, proofOf } from "../../asset/asset.ts";
+import { type DataAsset, describeAsset, isData, type Proof, proofOf } from "../../asset/asset.ts";
 import { explainReason, type Reason } from "../../asset/reason.ts";
 import { compareText } from "../../base/names.ts";
+import { percentage } from "../../base/words.ts";
 import type { GraphNode, SourceGraph } from "../../graph/model.ts";
-import { activeTasks, isData } from "../build.ts";
+import { activeTasks } from "../../graph/walk.ts";
 
 /** A task, by name. */
 export interface TaskName {
@@ -84,7 +85,7 @@ export function coverageOf(references: readonly Reference[]): Coverage {
   const total = references.length;
   const share = (proof: Proof): Share => {
     const count = references.filter((reference) => reference.proof === proof).length;
-    return { count, pct: Math.round(1000 * count / total) / 10 || 0 };
+    return { count, pct: percentage(count, total) };
   };
   return {
     total,

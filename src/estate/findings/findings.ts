@@ -1,7 +1,12 @@
-import type { FileRecord, Finding, Resource, Survey } from "../../graph/discovery.ts";
+import {
+  failedFiles,
+  type FileRecord,
+  type Finding,
+  type Resource,
+  type Survey,
+} from "../../graph/discovery.ts";
 import type { SourceGraph } from "../../graph/model.ts";
-import { walk } from "../../graph/walk.ts";
-import { isStopped } from "../build.ts";
+import { isStopped, walk } from "../../graph/walk.ts";
 import {
   type Coverage,
   coverageOf,
@@ -58,7 +63,7 @@ export interface Gap extends TaskName {
 
 /** Gathers the findings of one export, from its graphs and what its source saw. */
 export function findingsOf(graphs: readonly SourceGraph[], survey: Survey): EstateFindings {
-  const { files, resources, findings } = survey;
+  const { resources, findings } = survey;
   const tasks = tasksOf(graphs);
   const references = referencesOf(tasks);
   const { inline_secret = [], dangling_reference = [], other = [] } = Object.groupBy(
@@ -68,7 +73,7 @@ export function findingsOf(graphs: readonly SourceGraph[], survey: Survey): Esta
   const through = Map.groupBy(resources, ({ runtime }) => runtime);
   return {
     coverage: coverageOf(references),
-    unread_files: files.filter(({ status }) => status === "failed"),
+    unread_files: failedFiles(survey),
     inline_secrets: inline_secret,
     dangling_references: dangling_reference,
     other,

@@ -1,6 +1,5 @@
 import type { SourceGraph } from "../../graph/model.ts";
-import { triggersOf } from "../../graph/walk.ts";
-import { isStopped } from "../build.ts";
+import { isStopped, triggersOf } from "../../graph/walk.ts";
 import { condense, digraph, reachable } from "../digraph.ts";
 
 /** What the calls and triggers say about whether pipelines run. */

@@ -1,7 +1,7 @@
 // The evidence for a plan. A read is explained by its latest writers, so that a table with a
 // thousand writers and readers does not list their pairs.
 
-import { append, distinctBy } from "../collections.ts";
+import { distinctBy } from "../../base/collections.ts";
 import { controlLink, handoffLink, pipelinesOf } from "../links.ts";
 import { type Access, type Estate, type Handoff, type Hub, isProven, type Link } from "../model.ts";
 import type { Unit, Wait, Wave, WavePlan } from "./plan.ts";
@@ -42,8 +42,9 @@ export function explain(
     const [first, then] = link.kind === "call" ? [to, from] : [from, to];
     if (!first || !then || first.place === then.place) continue;
     const { wave } = first.place;
-    if (wave < then.place.wave) append(waits, then.unit, { unit: first.unit.id, wave, link });
-    else early_callers.push(link);
+    if (wave < then.place.wave) {
+      waits.getOrInsert(then.unit, []).push({ unit: first.unit.id, wave, link });
+    } else early_callers.push(link);
   }
   const likely_links = latestLinks(estate, placeOf, false).links
     .filter((link) => placeOf(link.from_pipeline).wave >= placeOf(link.to_pipeline).wave);
@@ -102,7 +103,7 @@ function latestLinks(
     const [written, read] = [estate.writes[handoff.write], estate.reads[handoff.read]];
     for (const { place, writer } of writers.getOrInsertComputed(written, writersOf)) {
       // The helpers move before every wave, so nothing waits for them.
-      if (place !== SHARED) append(offers, read, { place, writer, handoff });
+      if (place !== SHARED) offers.getOrInsert(read, []).push({ place, writer, handoff });
     }
   }
   const links: Link[] = [];
@@ -143,7 +144,7 @@ function assetsWithin(estate: Estate, placeOf: PlaceOf): Map<Place, string[]> {
   }
   const assets = new Map<Place, string[]>();
   for (const { place, asset } of found.sort((a, b) => b.users - a.users)) {
-    append(assets, place, asset);
+    assets.getOrInsert(place, []).push(asset);
   }
   return assets;
 }

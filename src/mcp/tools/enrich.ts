@@ -3,7 +3,7 @@ import { Refusal } from "../../base/errors.ts";
 import { hashJson } from "../../base/hash.ts";
 import { asObject, asString } from "../../base/json.ts";
 import { jsonChunks } from "../../base/large_json.ts";
-import { count } from "../../base/names.ts";
+import { count } from "../../base/words.ts";
 import { confinedFile, confinedOutput } from "../../commands/confine.ts";
 import { enrich, type Preparation } from "../../commands/enrich.ts";
 import { rememberingPrepare } from "../../commands/prepare_again.ts";

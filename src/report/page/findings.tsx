@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import { grouped } from "../../base/names.ts";
+import { grouped } from "../../base/words.ts";
 import { useAtlas } from "./atlas.ts";
 import { Heading, Section } from "./parts.tsx";
 import { href, param } from "./route.ts";

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { count, grouped } from "../../base/names.ts";
+import { count, grouped } from "../../base/words.ts";
 import type { Strategy } from "../../graph/model.ts";
 import type { ReportPipeline } from "../model.ts";
 import { useAtlas } from "./atlas.ts";

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { grouped } from "../../base/names.ts";
+import { grouped } from "../../base/words.ts";
 import type { End } from "../../estate/model.ts";
 import { useAtlas } from "./atlas.ts";
 import { href } from "./route.ts";

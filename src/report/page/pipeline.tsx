@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { count, grouped } from "../../base/names.ts";
+import { count, grouped } from "../../base/words.ts";
 import type { TriggerSummary } from "../../estate/describe.ts";
 import type { MotifAnnotation } from "../../graph/model.ts";
 import type { ReportPipeline } from "../model.ts";

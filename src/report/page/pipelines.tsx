@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { count } from "../../base/names.ts";
+import { count } from "../../base/words.ts";
 import type { Size } from "../../inventory/profile.ts";
 import type { ReportPipeline } from "../model.ts";
 import { type Atlas, useAtlas } from "./atlas.ts";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { grouped } from "../../base/names.ts";
+import { grouped } from "../../base/words.ts";
 import { useAtlas } from "./atlas.ts";
 import { lineageHref, nodeKind } from "./lineage/look.tsx";
 import type { Node } from "./lineage/network.ts";

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { compareText, grouped } from "../../base/names.ts";
+import { compareText } from "../../base/names.ts";
+import { grouped } from "../../base/words.ts";
 import { Name, type Parent } from "./parts.tsx";
 import { amend, param } from "./route.ts";
 import { matcher } from "./words.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { count } from "../../base/names.ts";
+import { count } from "../../base/words.ts";
 import type { Link } from "../../estate/model.ts";
 import type { Cycle, Unit } from "../../estate/waves/plan.ts";
 import type { Atlas } from "./atlas.ts";

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { explainReason } from "../../asset/reason.ts";
-import { compareText, count } from "../../base/names.ts";
+import { compareText } from "../../base/names.ts";
+import { count } from "../../base/words.ts";
 import type { AssetUse } from "../../estate/describe.ts";
 import { useAtlas } from "./atlas.ts";
 import { lineageHref } from "./lineage/look.tsx";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { count, grouped } from "../../base/names.ts";
+import { count, grouped } from "../../base/words.ts";
 import type { Link } from "../../estate/model.ts";
 import type { Cycle } from "../../estate/waves/plan.ts";
 import { useAtlas } from "./atlas.ts";

@@ -2,7 +2,7 @@
 
 import type { Proof } from "../../asset/asset.ts";
 import { asArray, asObject, asString } from "../../base/json.ts";
-import { count } from "../../base/names.ts";
+import { count } from "../../base/words.ts";
 import type { TriggerSummary } from "../../estate/describe.ts";
 import type { Strategy } from "../../graph/model.ts";
 

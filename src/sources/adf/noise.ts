@@ -1,5 +1,5 @@
-import { asObject } from "../../base/json.ts";
-import { endsIn, type Noise, omit, PLAIN, SETS } from "../../graph/noise.ts";
+import { asObject, omit } from "../../base/json.ts";
+import { endsIn, type Noise, PLAIN, SETS } from "../../graph/noise.ts";
 import { unwrap } from "./expression/template.ts";
 
 const isTime = endsIn(["startTime", "endTime"]);

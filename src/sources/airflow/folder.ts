@@ -33,7 +33,7 @@ export class Folder {
       const parts = path.split("/");
       for (let depth = 0; depth < parts.length; depth++) {
         const folder = parts.slice(0, depth).join("/") || ".";
-        this.#entries.set(folder, (this.#entries.get(folder) ?? new Set()).add(parts[depth]));
+        this.#entries.getOrInsert(folder, new Set()).add(parts[depth]);
         if (path.endsWith(".py")) this.#withPython.add(folder);
       }
     }

@@ -1,7 +1,7 @@
 // Loading one file as Airflow would, to find the DAGs that it defines.
 
-import { grouped } from "../../base/names.ts";
 import { literalText } from "../../asset/template.ts";
+import { grouped } from "../../base/words.ts";
 import type { Folder } from "./folder.ts";
 import type { Dag } from "./model/dag.ts";
 import type { Bag, Suspicion } from "./model/bag.ts";

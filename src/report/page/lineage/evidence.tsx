@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { distinctBy } from "../../../estate/collections.ts";
+import { distinctBy } from "../../../base/collections.ts";
 import type { Direction } from "../../../estate/trace.ts";
 import { Authored, Claim } from "../insights.tsx";
 import { AssetName, EndLink, Fact, Name, Section, Some, Tag } from "../parts.tsx";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { count, grouped } from "../../../base/names.ts";
+import { count, grouped } from "../../../base/words.ts";
 import { useAtlas } from "../atlas.ts";
 import { at, Canvas, CardText, Key, Wire, Wires } from "../canvas.tsx";
 import type { Point } from "../layered.ts";

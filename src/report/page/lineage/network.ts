@@ -1,7 +1,7 @@
 // The estate as nodes and edges. An edge is made only when a view asks for a node's neighbours, so a
 // table with many writers and readers never costs their product.
 
-import { append, distinctBy } from "../../../estate/collections.ts";
+import { distinctBy } from "../../../base/collections.ts";
 import {
   type End,
   type Estate,
@@ -12,6 +12,7 @@ import {
 } from "../../../estate/model.ts";
 import type { Direction } from "../../../estate/trace.ts";
 import type { PipelineRelationship } from "../../../insights/model.ts";
+import { append } from "../append.ts";
 
 /** A pipeline, or an asset as it is written or as it is read. Only a hand-off joins the two. */
 export interface Node extends Partial<Pick<Hub, "proof" | "asset_type">> {

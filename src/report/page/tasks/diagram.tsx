@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { count, grouped } from "../../../base/names.ts";
 
+import { count, grouped } from "../../../base/words.ts";
 import { at, Canvas, cardSizer, CardText, Key, Wire, Wires } from "../canvas.tsx";
 import type { Flow, Size } from "../layered.ts";
 import { Name } from "../parts.tsx";

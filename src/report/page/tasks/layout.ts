@@ -1,9 +1,9 @@
 // Each branch is laid out by itself, innermost first, and is then one box to the branch around it.
 
-import { count } from "../../../base/names.ts";
-import { append } from "../../../estate/collections.ts";
+import { count } from "../../../base/words.ts";
 import { condense, digraph, reversed, union } from "../../../estate/digraph.ts";
 import type { ReportTask } from "../../model.ts";
+import { append } from "../append.ts";
 import {
   type Arrow,
   border,

@@ -2,8 +2,8 @@
 
 import { MASK } from "../../../asset/template.ts";
 import { Unreadable } from "../../../base/errors.ts";
-import { grouped } from "../../../base/names.ts";
 import { MAX_JSON_DEPTH } from "../../../base/parse_json.ts";
+import { grouped } from "../../../base/words.ts";
 import { MAX_ARM_VALUE, Unknown, type Value } from "./value.ts";
 
 /** The most characters that the expressions and loops of one template may handle in all. */

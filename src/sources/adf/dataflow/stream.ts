@@ -5,8 +5,8 @@ import {
   isWildcard,
   joinPath,
   literalText,
-  mapText,
   normaliseSlashes,
+  replaceInText,
   RUN_TIME,
   splitLastSegment,
   type Template,
@@ -97,10 +97,7 @@ function sinkFiles(stream: Stream): DataAsset[] {
   ) return [filesAsset(files)];
   // A key partition puts each value in a subfolder of its own.
   const recursive = /^\(\s*'key'/.test(options.get("partitionBy") ?? "") || undefined;
-  const pattern = mapText(
-    value(stream, "filePattern"),
-    (text) => text.split("[n]").flatMap((part, index) => index > 0 ? [RUN_TIME, part] : [part]),
-  );
+  const pattern = replaceInText(value(stream, "filePattern"), /(\[n\])/, () => RUN_TIME);
   const names = pattern.length > 0 ? [pattern] : list(stream, "partitionFileNames");
   if (names.length === 0 || recursive) {
     return [at({ folder, file: [], recursive: recursive ?? files.path.recursive })];

@@ -9,7 +9,7 @@ import {
   unknownAsset,
 } from "../../../asset/asset.ts";
 import type { Reason } from "../../../asset/reason.ts";
-import { type Store, storeLabel } from "../../../asset/store.ts";
+import { hasContainers, type Store, storeLabel } from "../../../asset/store.ts";
 import {
   hasText,
   isPhysical,
@@ -18,6 +18,7 @@ import {
   mapText,
   normaliseSlashes,
   render,
+  replaceInText,
   RUN_TIME,
   splitFirstSegment,
   splitLastSegment,
@@ -105,7 +106,7 @@ export function selectedAsset(
 
 /** Files at a path that starts with its container, on a store that has containers. */
 export function filesAt(connection: Connection, origin: Origin, whole: Template): Files {
-  const [root, rest] = hasContainers(connection)
+  const [root, rest] = hasContainers(connection.connector?.kind)
     ? splitFirstSegment(normaliseSlashes(whole))
     : [[], whole];
   const [folder, file] = splitLastSegment(rest);
@@ -117,7 +118,9 @@ const containers = new WeakMap<Store, Map<string, Placement>>();
 /** A connection's store, completed by a container or bucket. */
 export function inContainer(connection: Connection, container: Template): Placement {
   const { placement, placement: { store } } = connection;
-  if (!store || !hasContainers(connection) || container.length === 0) return placement;
+  if (!store || !hasContainers(connection.connector?.kind) || container.length === 0) {
+    return placement;
+  }
   const name = literalText(container);
   if (name !== undefined) {
     // Thousands of assets lie in a few containers, and can share their stores.
@@ -136,11 +139,6 @@ export function inContainer(connection: Connection, container: Template): Placem
     },
     reason: openReason(container, "run_time_store"),
   };
-}
-
-function hasContainers({ connector }: Connection): boolean {
-  return connector?.kind === "azure_storage" || connector?.kind === "s3" ||
-    connector?.kind === "gcs";
 }
 
 interface Location extends Path {
@@ -190,8 +188,5 @@ export function withSlashes({ engine }: Dataset, path: Template): Template {
 
 // Under `partitionedBy`, each run fills in `{Year}`.
 function withPartitions(path: Template): Template {
-  return mapText(
-    path,
-    (text) => text.split(/(\{\w+\})/).map((part, index) => index % 2 === 0 ? part : RUN_TIME),
-  );
+  return replaceInText(path, /(\{\w+\})/, () => RUN_TIME);
 }

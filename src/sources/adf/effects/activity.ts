@@ -1,7 +1,7 @@
 // Which activity touches what. An activity type with no row here proves nothing.
 
 import { type DataAsset, openReason, unknownAsset } from "../../../asset/asset.ts";
-import { literalText, type Template, template } from "../../../asset/template.ts";
+import { joinTemplates, literalText } from "../../../asset/template.ts";
 import {
   asObject,
   asString,
@@ -146,11 +146,8 @@ function remove(site: Site): Effects {
 function script(site: Site): Effects {
   const { scripts } = site.settings;
   const texts = Array.isArray(scripts) ? scripts.map((entry) => asObject(entry).text) : [scripts];
-  const sql = texts.flatMap((
-    text,
-    index,
-  ): Template => [index > 0 ? "\n;\n" : "", ...templateOf(text)]);
-  return statementEffects(describe({}, connectionOf(site), { via: "sql" }), template(sql));
+  const sql = joinTemplates(texts.map((text) => templateOf(text)), "\n;\n");
+  return statementEffects(describe({}, connectionOf(site), { via: "sql" }), sql);
 }
 
 function opaque(kind: string, ...path: string[]): Rule {

@@ -1,5 +1,5 @@
 import type { DataAsset } from "../../../asset/asset.ts";
-import { render, type Template } from "../../../asset/template.ts";
+import { show, type Template } from "../../../asset/template.ts";
 import type { OpaqueStep } from "../../../graph/model.ts";
 import { sqlEffects } from "../../../sql/assets.ts";
 import type { Connection } from "../connectors/connection.ts";
@@ -75,7 +75,7 @@ export function procedureEffects(
 export function opaqueStep(kind: string, name: Template, connection?: Connection): OpaqueStep {
   return {
     kind,
-    name: name.map((piece) => typeof piece === "string" ? piece : render([piece])).join(""),
+    name: show(name),
     connection: connection?.name,
     store: connection?.placement.store,
   };

@@ -2,6 +2,7 @@
 
 import { Refusal } from "../../../base/errors.ts";
 import { compareText } from "../../../base/names.ts";
+import { abridged } from "../../../base/words.ts";
 import { isTemplate, writtenTypes } from "../arm/template.ts";
 import { filesFrom, type Folder, foldersFrom, type JsonFile } from "./folder.ts";
 import { kindNamed, kindOfType } from "./kinds.ts";
@@ -31,9 +32,7 @@ export function chooseExport(top: Folder): Layout | undefined {
   }
   if (found.length <= 1) return found[0];
   const paths = found.map(pathOf).sort(compareText);
-  const lines = paths.slice(0, MOST_PATHS_SHOWN);
-  if (paths.length > lines.length) lines.push(`and ${paths.length - lines.length} more`);
-  throw severalExports(paths.length, lines);
+  throw severalExports(paths.length, abridged(paths, MOST_PATHS_SHOWN));
 }
 
 /** The refusal to guess which of several exports is meant. */
@@ -57,7 +56,8 @@ function exportsFrom(top: Folder): Layout[] {
   for (const folder of queue) {
     const here = exportsAt(folder);
     for (const one of here) found.push(one);
-    if (here.length === 0) { for (const below of folder.folders.values()) queue.push(below); }
+    if (here.length > 0) continue;
+    for (const below of folder.folders.values()) queue.push(below);
   }
   return found;
 }

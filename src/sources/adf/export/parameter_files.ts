@@ -2,7 +2,7 @@
 
 import { Refusal } from "../../../base/errors.ts";
 import { asObject, type JsonObject } from "../../../base/json.ts";
-import { count } from "../../../base/names.ts";
+import { count } from "../../../base/words.ts";
 import { parameterEntries } from "../arm/parameters.ts";
 import type { Passed } from "../arm/scope.ts";
 import type { JsonFile } from "./folder.ts";

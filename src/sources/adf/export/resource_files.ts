@@ -2,7 +2,7 @@
 
 import { Unreadable } from "../../../base/errors.ts";
 import { asObject, isObject } from "../../../base/json.ts";
-import { count } from "../../../base/names.ts";
+import { count } from "../../../base/words.ts";
 import { isTemplate } from "../arm/template.ts";
 import { filesFrom, type Folder, type JsonFile } from "./folder.ts";
 import { kindNamed } from "./kinds.ts";

@@ -2,7 +2,7 @@
 
 import { Unreadable } from "../../../base/errors.ts";
 import { asObject, isObject } from "../../../base/json.ts";
-import { count } from "../../../base/names.ts";
+import { abridged, count } from "../../../base/words.ts";
 import type { Finding } from "../../../graph/discovery.ts";
 import type { Passed } from "../arm/scope.ts";
 import { type ArmResource, deploy, type Template } from "../arm/template.ts";
@@ -37,7 +37,7 @@ export function readTemplates(
   readFactoryFolders(root, unevaluated, reading);
   for (const [cause, users] of unevaluated) reading.findings.push(describe(cause, users));
   if (unevaluated.size > 0) {
-    reading.warn("incomplete_arm", summarize(unevaluated), templates[0].path);
+    reading.warn("incomplete_arm", summarise(unevaluated), templates[0].path);
   }
   for (const file of root.files) {
     const fault = !reading.records.has(file.path) && isBrokenTemplate(file) && file.content().fault;
@@ -146,9 +146,8 @@ function readFactoryFolders(root: Folder, unevaluated: Unevaluated, reading: Rea
 }
 
 // A gallery template can lack twenty values, which are one warning on the console.
-function summarize(unevaluated: Unevaluated): string {
-  const shown = [...unevaluated.keys()].slice(0, MOST_CAUSES_SHOWN);
-  if (unevaluated.size > shown.length) shown.push(`and ${unevaluated.size - shown.length} more`);
+function summarise(unevaluated: Unevaluated): string {
+  const shown = abridged([...unevaluated.keys()], MOST_CAUSES_SHOWN);
   return `Some ARM expressions stay as written, and prove no link: ${shown.join("; ")}. ` +
     "--arm-parameters supplies missing values.";
 }

@@ -1,4 +1,11 @@
-import { asObject, isObject, type Json, type JsonObject, listOf } from "../../../base/json.ts";
+import {
+  asObject,
+  isObject,
+  type Json,
+  type JsonObject,
+  listOf,
+  omit,
+} from "../../../base/json.ts";
 import { unwrap } from "../expression/template.ts";
 import { settingsOf } from "../factory.ts";
 
@@ -26,14 +33,14 @@ export function branchingOf(activity: JsonObject, type: string): Branching | und
   const settings = settingsOf(activity);
   const branches: Branching["branches"] = Object.entries(keys)
     .map(([label, key]) => [label, listOf(settings[key])]);
-  const rest = without(settings, Object.values(keys));
+  const rest = omit(settings, ...Object.values(keys));
   const raw = isObject(activity.typeProperties) ? { ...activity, typeProperties: rest } : activity;
   if (type !== "Switch" || settings.cases === undefined) return { branches, raw };
 
   const cases = listOf(settings.cases);
   const values = cases.map((entry) => caseValue(asObject(entry).value));
   const labels = uniqueLabels(values);
-  rest.cases = cases.map((entry) => isObject(entry) ? without(entry, ["activities"]) : entry);
+  rest.cases = cases.map((entry) => isObject(entry) ? omit(entry, "activities") : entry);
   const repeated = [...Map.groupBy(labels, (_, index) => values[index])].filter(([, given]) =>
     given.length > 1
   );
@@ -48,17 +55,6 @@ export function branchingOf(activity: JsonObject, type: string): Branching | und
     raw,
     repeats: repeated.length > 0 ? Object.fromEntries(repeated) : undefined,
   };
-}
-
-/** An object without some keys. */
-export function without(object: JsonObject, keys: readonly string[]): JsonObject {
-  // Assigning to `__proto__` would set the prototype, so that rare key takes the slow way.
-  if (Object.hasOwn(object, "__proto__")) {
-    return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
-  }
-  const rest: JsonObject = {};
-  for (const key in object) if (!keys.includes(key)) rest[key] = object[key];
-  return rest;
 }
 
 function caseValue(json: Json | undefined): string {

@@ -6,13 +6,13 @@ import {
   type Json,
   listOf,
   mapValues,
+  omit,
 } from "../../../base/json.ts";
 import type { ParameterSpec, ScheduleSpec, SourceGraph } from "../../../graph/model.ts";
 import { deriveLineage } from "../../../lineage/edges.ts";
 import type { Definition } from "../definition.ts";
 import { type Factory, find, propertiesOf } from "../factory.ts";
 import { detectMotifs } from "../motifs/detect.ts";
-import { without } from "./branches.ts";
 import { mapActivities } from "./nodes.ts";
 
 /** A pipeline as a graph, with its lineage. `name` is the pipeline's, made distinct. */
@@ -50,7 +50,7 @@ export function mapPipeline(
       ? undefined
       : { concurrency: properties.concurrency },
     raw: isObject(pipeline.json.properties)
-      ? { ...pipeline.json, properties: without(properties, ["activities"]) }
+      ? { ...pipeline.json, properties: omit(properties, "activities") }
       : pipeline.json,
   };
 }

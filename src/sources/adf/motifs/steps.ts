@@ -75,10 +75,7 @@ export function linkSteps(tasks: readonly GraphNode[], dataflow: Pipeline["dataf
     // A repeated name has a suffix in its key, so a reference means the first that bears it.
     named.set(node.task_key.toLowerCase(), step);
     const variable = variableOf(step);
-    if (variable !== undefined) {
-      if (!setters.has(variable)) setters.set(variable, []);
-      setters.get(variable)?.push(step);
-    }
+    if (variable !== undefined) setters.getOrInsert(variable, []).push(step);
     for (const [, children] of branchesOf(node)) for (const child of children) add(child, step);
   };
   for (const task of tasks) add(task);

@@ -17,7 +17,7 @@ export function trace(
   const passedTo = new Map<Step, Step[]>();
   const trail = reach(suppliers(value, reader, pipeline), (step) => {
     const earlier = passesOn(step, pipeline);
-    for (const one of earlier) passedTo.set(one, [...passedTo.get(one) ?? [], step]);
+    for (const one of earlier) passedTo.getOrInsert(one, []).push(step);
     return earlier;
   });
   return reach(trail.filter(isOrigin), (step) => passedTo.get(step) ?? []);

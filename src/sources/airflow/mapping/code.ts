@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import type { ExprNode } from "py-ast";
-import { mapText, type Template } from "../../../asset/template.ts";
+import { replaceInText, show, type Template } from "../../../asset/template.ts";
 import { hashJson } from "../../../base/hash.ts";
 import type { Task } from "../model/task.ts";
 import { locate, pathText } from "../python/library/paths.ts";
@@ -10,7 +10,7 @@ import { textOf, UNKNOWN_TEXT } from "../python/text.ts";
 import type { Value } from "../python/values.ts";
 import { each, setting } from "./arguments.ts";
 import type { Operator } from "./operator.ts";
-import { type Reader, show } from "./reader.ts";
+import type { Reader } from "./reader.ts";
 
 /** A task's code. */
 export interface Code {
@@ -39,11 +39,7 @@ export function codeOf(reader: Reader, task: Task, { sql, runs }: Operator): Cod
     return depth < MAX_INCLUDE_DEPTH ? expand(text, depth + 1) : [UNKNOWN_TEXT];
   };
   const expand = (value: Value | undefined, depth: number): Template =>
-    mapText(
-      reader.text(value, task.place.site),
-      (piece) =>
-        piece.split(INCLUDE).flatMap((part, index) => index % 2 ? load(part, depth) : part),
-    );
+    replaceInText(reader.text(value, task.place.site), INCLUDE, (name) => load(name, depth));
   const texts = each(setting(task, argument)).map((value) => {
     const tail = textOf(value)?.at(-1);
     // `bash run.sh` is a command, and no file's name.

@@ -1,7 +1,7 @@
 // The one way from Python values to output: everything that passes through here is masked.
 
 import { type ASTNodeUnion, type Located, walk } from "py-ast";
-import { mapText, MASK, render, type Template } from "../../../asset/template.ts";
+import { mapText, MASK, show, type Template } from "../../../asset/template.ts";
 import type { Json, JsonObject } from "../../../base/json.ts";
 import type { Finding } from "../../../graph/discovery.ts";
 import { maskJson, maskText } from "../../../secrets/mask.ts";
@@ -155,11 +155,6 @@ export class Reader {
       path: `line ${line}`,
     });
   }
-}
-
-/** A template for people to read, with `<P>` for each slot. */
-export function show(text: Template): string {
-  return text.map((piece) => typeof piece === "string" ? piece : render([piece])).join("");
 }
 
 /** A text cut to a length. */

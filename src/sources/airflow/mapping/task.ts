@@ -1,6 +1,6 @@
 // One task as a node, but for the tables that wait for the whole export.
 
-import { literalText, type Template } from "../../../asset/template.ts";
+import { literalText, show, type Template } from "../../../asset/template.ts";
 import type { JsonObject } from "../../../base/json.ts";
 import type { NodeProperties, OpaqueStep, SourceNode } from "../../../graph/model.ts";
 import { type Birthplace, Dag } from "../model/dag.ts";
@@ -15,7 +15,7 @@ import { codeOf } from "./code.ts";
 import { pulledIn } from "./jinja.ts";
 import type { Operator } from "./operator.ts";
 import { operatorNamed, shortName } from "./operators.ts";
-import { clip, type Reader, show } from "./reader.ts";
+import { clip, type Reader } from "./reader.ts";
 import { POLICY_NAMES, policyOf } from "./settings.ts";
 import { type Use, usesOf } from "./uses.ts";
 

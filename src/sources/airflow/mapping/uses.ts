@@ -1,7 +1,7 @@
 // The data that one task names in its arguments.
 
 import type { DataAsset } from "../../../asset/asset.ts";
-import { mapText, type Template, template } from "../../../asset/template.ts";
+import { joinTemplates, mapText, type Template, template } from "../../../asset/template.ts";
 import type { Task } from "../model/task.ts";
 import { UNKNOWN_TEXT } from "../python/text.ts";
 import { Dict } from "../python/values.ts";
@@ -58,9 +58,7 @@ function tableUses(
     const parts = value instanceof Dict
       ? ["projectId", "datasetId", "tableId"].flatMap((key) => value.get(key) ?? [])
       : [value];
-    const name = template(
-      parts.flatMap((part, index) => [index > 0 ? "." : "", ...field(reader, task, part)]),
-    );
+    const name = joinTemplates(parts.map((part) => field(reader, task, part)), ".");
     if (database.engine !== "bigquery") return { kind: "table", access, name, login };
     // `project:dataset.table$partition` is the table.
     const cut = name.findIndex((piece) => typeof piece === "string" && piece.includes("$"));
@@ -90,7 +88,7 @@ export function usesOf(
   // Some operators take either SQL or something to read.
   if (!operator.sql || (code.length === 0 && reads.length > 0)) return uses;
   const statements = code.length > 0 ? code.map(rendered) : [[UNKNOWN_TEXT]];
-  const sql = template(statements.flatMap((text, index) => [index > 0 ? "\n;\n" : "", ...text]));
+  const sql = joinTemplates(statements, "\n;\n");
   reader.spend(sql.length * 8);
   return [{ kind: "sql", sql, login: loginOf(reader, task, operator.sql.in) }, ...uses];
 }
