@@ -45,6 +45,12 @@ export function referenceName(reference: Json | undefined): string {
   return asString(asObject(reference).referenceName) ?? "";
 }
 
+/** The name in a reference as its definition spells it, or as it is written if there is none. */
+export function spelledName(factory: Factory, kind: string, reference: Json | undefined): string {
+  const name = referenceName(reference);
+  return find(factory, kind, name)?.name ?? name;
+}
+
 /** A definition's `properties`. */
 export function propertiesOf({ json }: Definition): JsonObject {
   return asObject(json.properties);

@@ -10,25 +10,25 @@ import { nounOf, ownerOf } from "./usage.ts";
 /** A warning for each name that several definitions of one kind share. */
 export function repeatedNames(factory: Factory): Finding[] {
   const namesakes = [...factory.values()].flatMap((byName) => [...byName.values()]);
-  return namesakes.filter((definitions) => definitions.length > 1).map(
-    (definitions) => {
-      const [{ kind, name }] = definitions;
-      const files = [...new Set(definitions.map(({ file }) => file))].join(", ");
-      const outcome = kind === "pipeline"
-        ? `Each is listed, the second as "${name} (2)", and no call or trigger is linked to any`
-        : find(factory, kind, name)
-        ? "They say the same"
-        : "They differ, so nothing is proven through any of them";
-      return {
-        kind: "duplicate_name",
-        severity: "warning",
-        message: `${definitions.length} ${
-          nounOf(kind)
-        }s are named "${name}" (${files}). ${outcome}.`,
-        ...ownerOf(definitions[0]),
-      };
-    },
-  );
+  return namesakes.filter(({ length }) => length > 1).map((definitions) => {
+    const [{ kind, name }] = definitions;
+    const files = [...new Set(definitions.map(({ file }) => file))].join(", ");
+    const fact = `${definitions.length} ${nounOf(kind)}s are named "${name}" (${files})`;
+    return {
+      kind: "duplicate_name",
+      severity: "warning",
+      message: `${fact}. ${outcomeOf(factory, kind, name)}.`,
+      ...ownerOf(definitions[0]),
+    };
+  });
+}
+
+function outcomeOf(factory: Factory, kind: string, name: string): string {
+  if (kind === "pipeline") {
+    return `Each is listed, the second as "${name} (2)", and no call or trigger is linked to any`;
+  }
+  if (find(factory, kind, name)) return "They say the same";
+  return "They differ, so nothing is proven through any of them";
 }
 
 /** The warnings about a pipeline's own activities. */
@@ -63,14 +63,12 @@ function faultsOf(node: GraphNode): [kind: string, fault: string][] {
       `has ${labels.length} cases for "${value}"; all are kept`,
     ]);
   }
-  if (
-    [...data_reads, ...data_writes].some((asset) =>
-      asset.properties?.reason === "unread_expression"
-    )
-  ) {
+  const assets = [...data_reads, ...data_writes];
+  if (assets.some((asset) => asset.properties?.reason === "unread_expression")) {
     faults.push([
       "unread_expression",
-      `has a location whose expression does not parse, or is past the limits of ${MAX_EXPRESSION_LENGTH} characters and ${MAX_EXPRESSION_DEPTH} levels`,
+      "has a location whose expression does not parse, or is past the limits of " +
+      `${MAX_EXPRESSION_LENGTH} characters and ${MAX_EXPRESSION_DEPTH} levels`,
     ]);
   }
   return faults;

@@ -1,8 +1,8 @@
-import { asString } from "../../base/json.ts";
+import { asString, type Json } from "../../base/json.ts";
 import type { Resource } from "../../graph/discovery.ts";
 import { connectionOf } from "./connectors/connection.ts";
 import type { Definition } from "./definition.ts";
-import { type Factory, find, propertiesOf, referenceName, typeOf } from "./factory.ts";
+import { type Factory, propertiesOf, spelledName, typeOf } from "./factory.ts";
 import { startedBy } from "./mapping/triggers.ts";
 
 /** A definition other than a pipeline, in the terms that all sources share. */
@@ -10,16 +10,16 @@ export function resourceOf(definition: Definition, used: boolean, factory: Facto
   const { kind, name, file } = definition;
   const properties = propertiesOf(definition);
   const type = typeOf(properties) || undefined;
-  const spelled = (kind: string, name: string): string | undefined =>
-    find(factory, kind, name)?.name ?? (name || undefined);
+  const spelled = (kind: string, reference: Json | undefined): string | undefined =>
+    spelledName(factory, kind, reference) || undefined;
   switch (kind) {
     case "dataset": {
-      const connection = spelled("linkedService", referenceName(properties.linkedServiceName));
+      const connection = spelled("linkedService", properties.linkedServiceName);
       return { kind, name, type, file, used, connection, settings: properties.typeProperties };
     }
     case "linkedService": {
       const { placement: { store }, host, connector } = connectionOf(definition);
-      const runtime = spelled("integrationRuntime", referenceName(properties.connectVia));
+      const runtime = spelled("integrationRuntime", properties.connectVia);
       return {
         kind: "connection",
         name,

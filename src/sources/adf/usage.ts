@@ -78,6 +78,7 @@ function referencesOf(definition: Definition): Reference[] {
       for (const item of json) search(item, holder, task);
       return;
     }
+    // Tasks are listed under `activities`, `ifTrueActivities`, `defaultActivities`...
     if (holder.endsWith("ctivities")) task = asString(json.name);
     if (typeof json.referenceName === "string") {
       const kind = kindUnder(holder, () => KINDS.find(([, key]) => key.test(holder))?.[0]);
@@ -99,9 +100,8 @@ function isImplicit({ kind, name }: Reference): boolean {
 }
 
 function dangling(from: Definition, { kind, name, task }: Reference): Finding {
-  const place = `${nounOf(from.kind)} "${from.name}"${
-    task === undefined ? "" : `, activity "${task}"`
-  }`;
+  const activity = task === undefined ? "" : `, activity "${task}"`;
+  const place = `${nounOf(from.kind)} "${from.name}"${activity}`;
   return {
     kind: "dangling_reference",
     severity: "warning",

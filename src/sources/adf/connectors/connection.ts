@@ -17,7 +17,7 @@ import {
   whyNotFound,
 } from "../factory.ts";
 import { hostOf, place } from "./place.ts";
-import { readSettings } from "./settings.ts";
+import { readSettings, type Settings } from "./settings.ts";
 import { type Connector, connectorOf } from "./table.ts";
 
 /** A linked service, with its parameters bound. */
@@ -83,26 +83,14 @@ export function connectItem(embedded: JsonObject): Connection {
   };
 }
 
-// These say who signs in and how, not where.
-const CREDENTIAL = /password|secret|credential|token|key|cert|passphrase|auth|principal|client/i;
-
 function open(name: string, properties: JsonObject, scope: Scope): Connection {
   const connector = connectorOf(typeOf(properties));
-  const fields = settingsOf(properties);
-  const settings = readSettings(fields, scope);
+  const settings = readSettings(settingsOf(properties), scope);
   const host = hostOf(settings);
   if (!connector) return { name, host, placement: { reason: "unknown_connector" } };
 
-  // A secret may depend on any parameter; open settings show which ones they read.
-  const naming = settings.sealed
-    ? Object.keys(asObject(properties.parameters)).map((parameter) => parameter.toLowerCase())
-    : [];
-  const address = Object.keys(fields).filter((key) => !CREDENTIAL.test(key)).map((key) =>
-    fields[key] ?? null
-  );
-  const bound = [...naming, ...referencesIn([address, properties.connectVia ?? null]).parameters]
+  const bound = addressParameters(properties, settings)
     .map((parameter): [string, Template] => [parameter, scope.values.get(parameter) ?? [RUN_TIME]]);
-
   const runtime = asObject(properties.connectVia).referenceName ?? "AutoResolveIntegrationRuntime";
   const placed = place({
     connector,
@@ -113,6 +101,20 @@ function open(name: string, properties: JsonObject, scope: Scope): Connection {
   // One slice of a longer string sends its whole graph down V8's slow way to JSON. A copy has none.
   const placement = structuredClone(placed);
   return { name, connector, placement, host, narrowed: bound.some(([, value]) => hasText(value)) };
+}
+
+// These say who signs in and how, not where.
+const CREDENTIAL = /password|secret|credential|token|key|cert|passphrase|auth|principal|client/i;
+
+/** The parameters that may pick which store a linked service reaches, in lower case. */
+function addressParameters(properties: JsonObject, { sealed }: Settings): string[] {
+  // A secret may depend on any parameter; open settings show which ones they read.
+  const declared = sealed ? Object.keys(asObject(properties.parameters)) : [];
+  const address = Object.entries(settingsOf(properties))
+    .filter(([key]) => !CREDENTIAL.test(key))
+    .map(([, value]) => value ?? null);
+  const read = referencesIn([address, properties.connectVia ?? null]).parameters;
+  return [...declared.map((parameter) => parameter.toLowerCase()), ...read];
 }
 
 function standIn(store: Store, name: string, bound: readonly [string, Template][]): Placement {

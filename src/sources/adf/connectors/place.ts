@@ -124,13 +124,15 @@ function placeDatabase(site: Site): Placement {
   // Many workspaces share one regional domain.
   if (engine === "databricks" && !address.host.startsWith("adb-")) return site.standIn();
   const whole = { ...address, port: address.port ?? (port ? Number(port) : undefined) };
-  const account = address.host.replace(/(?:\.privatelink)?\.snowflakecomputing\.com$/, "");
   const placed = engine === "snowflake"
-    ? { store: { ...connector, account } }
+    ? { store: { ...connector, account: snowflakeAccount(address.host) } }
     : onServer(site, whole, engineRules(engine).port);
-  return placed.store
-    ? { store: { ...placed.store, database }, reason, schema: ownSchema(site) }
-    : placed;
+  if (!placed.store) return placed;
+  return { store: { ...placed.store, database }, reason, schema: ownSchema(site) };
+}
+
+function snowflakeAccount(host: string): string {
+  return host.replace(/(?:\.privatelink)?\.snowflakecomputing\.com$/, "");
 }
 
 // Where a connection looks for a table that is named without a schema.

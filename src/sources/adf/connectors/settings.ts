@@ -1,5 +1,4 @@
 import { parse } from "@tediousjs/connection-string";
-
 import { isSlot } from "../../../asset/template.ts";
 import { asObject, asString, type Json, type JsonObject } from "../../../base/json.ts";
 import { isArmExpression } from "../arm/expression.ts";
@@ -27,10 +26,7 @@ export function readSettings(fields: JsonObject, scope: Scope): Settings {
   let sealed = fields.encryptedCredential !== undefined && fields.connectionString === undefined;
   for (const [name, json] of Object.entries(fields)) {
     if (SECRET_BEARING.includes(name) && isSealed(json, scope)) sealed = true;
-    else {values.set(
-        name.toLowerCase(),
-        isInVault(json) ? IN_VAULT : flatten(templateOf(json, scope)),
-      );}
+    else values.set(name.toLowerCase(), settingText(json, scope));
   }
   const parts = partsOf(values.get("connectionstring") ?? "");
   // A field wins over the string, and in the string the last of several synonyms wins.
@@ -40,26 +36,30 @@ export function readSettings(fields: JsonObject, scope: Scope): Settings {
   return { get, sealed };
 }
 
+function settingText(json: Json | undefined, scope: Scope): string {
+  return isInVault(json) ? IN_VAULT : flatten(templateOf(json, scope));
+}
+
 function isInVault(json: Json | undefined): boolean {
   return typeOf(asObject(json)) === "AzureKeyVaultSecret";
 }
 
 function isSealed(json: Json | undefined, scope: Scope): boolean {
-  const value = templateOf(json, scope);
-  const isBlank = /^\**$/.test(flatten(value));
-  const isWithheld = isArmExpression(asString(unwrap(json)) ?? "") || flatten(value) === IN_VAULT;
-  return isInVault(json) || isBlank || isWithheld;
+  const text = settingText(json, scope);
+  const isBlank = /^\**$/.test(text);
+  return text === IN_VAULT || isBlank || isArmExpression(asString(unwrap(json)) ?? "");
 }
 
-function partsOf(connectionString: string): [name: string, value: string][] {
-  const url = /^(?:jdbc:)?[a-z+]+:\/\/(?:[^/]*@)?([^/?]*)\/?([^?]*)\??(.*)$/is.exec(
-    connectionString.trim(),
-  );
+type Part = [name: string, value: string];
+
+const DATABASE_URL = /^(?:jdbc:)?[a-z+]+:\/\/(?:[^/]*@)?([^/?]*)\/?([^?]*)\??(.*)$/is;
+
+function partsOf(connectionString: string): Part[] {
+  const url = DATABASE_URL.exec(connectionString.trim());
   if (url) {
     const [, server, database, query] = url;
-    const options = [...new URLSearchParams(query)].map((
-      [name, value],
-    ): [string, string] => [name.toLowerCase(), value]);
+    const options = [...new URLSearchParams(query)]
+      .map(([name, value]): Part => [name.toLowerCase(), value]);
     return [["server", server], ["database", database], ...options];
   }
   // A slot that stands for whole parts may name another server. A masked part was no address.

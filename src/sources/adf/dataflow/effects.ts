@@ -2,37 +2,17 @@
 
 import { type DataAsset, unknownAsset } from "../../../asset/asset.ts";
 import type { Reason } from "../../../asset/reason.ts";
-import { RUN_TIME, type Template } from "../../../asset/template.ts";
-import {
-  asArray,
-  asObject,
-  asString,
-  isObject,
-  type Json,
-  type JsonObject,
-} from "../../../base/json.ts";
+import { asArray, asObject, isObject, type JsonObject } from "../../../base/json.ts";
 import { hashJson } from "../../../base/hash.ts";
-import { isArmExpression } from "../arm/expression.ts";
-import { connect, type Connection } from "../connectors/connection.ts";
-import { type Dataset, describe, referencedDataset } from "../datasets/dataset.ts";
-import { combine, type Effects, opaqueStep } from "../effects/effects.ts";
-import { flatten } from "../expression/flat.ts";
-import { templateOf } from "../expression/template.ts";
-import {
-  type Factory,
-  find,
-  propertiesOf,
-  referenceName,
-  settingsOf,
-  typeOf,
-  whyNotFound,
-} from "../factory.ts";
-import { parseScript, type Script, type Statement } from "./script.ts";
-import { sinkStreamEffects, sourceStreamEffects, type Stream } from "./stream.ts";
-import { type FlowScope, flowValue } from "./value.ts";
+import { combine, type Effects } from "../effects/effects.ts";
+import { type Factory, find, propertiesOf, referenceName, whyNotFound } from "../factory.ts";
+import { bindFlow, memberEffects } from "./binding.ts";
+import { readFlow, type Role } from "./flow.ts";
+import type { Script } from "./script.ts";
+import type { FlowScope } from "./value.ts";
 
 /** The most flowlets that one activity may open, counting each use. */
-export const MAX_FLOWLETS = 200;
+const MAX_FLOWLETS = 200;
 
 /** One run of a flow, with all its flowlets. Streams inside a flowlet are named `outer.inner`. */
 interface Run {
@@ -40,7 +20,7 @@ interface Run {
   /** What each stream takes rows from. */
   inputs: Map<string, string[]>;
   /** What each source, sink and external call does. */
-  streams: { name: string; role: string; effects: Effects }[];
+  streams: { name: string; role: Role; effects: Effects }[];
   flowlets: number;
   /** The hash of each script that is run. */
   scripts: string[];
@@ -76,165 +56,48 @@ interface Opening {
   outer?: { name: string; scope: FlowScope };
 }
 
-function openFlow(run: Run, reference: JsonObject, { prefix, sinks = [], outer }: Opening): void {
+function openFlow(run: Run, reference: JsonObject, opening: Opening): void {
+  const { prefix, sinks = [], outer } = opening;
   const flowName = referenceName(reference);
+  const fail = (reason: Reason): void => giveUp(run, outer?.name ?? flowName, reason);
   const definition = find(run.factory, "dataflow", flowName);
-  if (!definition) {
-    return giveUp(run, outer?.name ?? flowName, whyNotFound(run.factory, "dataflow", flowName));
-  }
-  if (outer && ++run.flowlets > MAX_FLOWLETS) return giveUp(run, outer.name, "unread_expression");
-  const properties = propertiesOf(definition);
-  const settings = settingsOf(properties);
-  const entries = new Map<string, JsonObject>();
-  const roles = new Map<string, string>();
-  const listed = {
-    source: asArray(settings.sources),
-    sink: [...asArray(settings.sinks), ...sinks],
-    "": asArray(settings.transformations),
-  };
-  for (const [role, list] of Object.entries(listed)) {
-    for (const entry of list.map(asObject)) {
-      const name = asString(entry.name) ?? "";
-      entries.set(name, entry);
-      roles.set(name, role);
-    }
-  }
-  const text = scriptText(properties, [...entries.values()]);
-  if (text === undefined) return giveUp(run, outer?.name ?? flowName, "placeholder");
-  const script = parseScript(text);
-  run.scripts.push(
-    isPowerQuery(properties) ? hashJson([script.sha256, settings.script]) : script.sha256,
-  );
-  const scope = bindFlow(script, reference.parameters, outer?.scope);
-  const statements = new Map(script.statements.map((statement) => [statement.name, statement]));
+  if (!definition) return fail(whyNotFound(run.factory, "dataflow", flowName));
+  if (outer && ++run.flowlets > MAX_FLOWLETS) return fail("unread_expression");
+  const flow = readFlow(propertiesOf(definition), sinks);
+  if (!flow) return fail("placeholder");
 
-  const fromOutside = outer ? run.inputs.get(outer.name) ?? [] : [];
-  const outputs: string[] = [];
-  for (const { name, operation, inputs } of script.statements) {
-    if (operation === "source" || operation === "sink") roles.set(name, operation);
-    if (operation === "output") outputs.push(prefix + name);
-    if (inputs.length > 0 || operation === "input") {
-      run.inputs.set(
-        prefix + name,
-        operation === "input" ? fromOutside : inputs.map((input) => prefix + input),
-      );
-    }
-  }
-  if (outer) run.inputs.set(outer.name, outputs);
-
-  for (const [local, role] of roles) {
-    const [name, entry] = [prefix + local, entries.get(local) ?? {}];
-    const statement = statements.get(local);
+  run.scripts.push(flow.sha256);
+  linkStreams(run, flow.script, opening);
+  const scope = bindFlow(flow.script, reference.parameters, outer?.scope);
+  for (const member of flow.members) {
+    const { role, entry } = member;
+    const name = prefix + member.name;
     if (isObject(entry.flowlet)) {
       // The activity binds a flowlet's datasets under the name of the stream that composes it.
-      const datasetParameters = asObject(reference.datasetParameters)[local] ??
+      const datasetParameters = asObject(reference.datasetParameters)[member.name] ??
         entry.flowlet.datasetParameters;
       openFlow(run, { ...entry.flowlet, datasetParameters }, {
         prefix: `${name}.`,
         outer: { name, scope },
       });
-    } else if (role !== "" || entry.linkedService) {
-      const effects = streamEffects(
-        run.factory,
-        { name, local, role, entry, statement },
-        reference,
-        scope,
-      );
+    } else if (role !== "transformation" || entry.linkedService) {
+      const effects = memberEffects(name, member, { reference, scope }, run.factory);
       run.streams.push({ name, role, effects });
     }
   }
 }
 
-interface Member {
-  name: string;
-  local: string;
-  role: string;
-  entry: JsonObject;
-  statement?: Statement;
-}
-
-const FILE_FORMATS = /^'(?:delimited|parquet|json|avro|orc|xml|excel|delta|iceberg|cdm|rest)'$/;
-
-function streamEffects(
-  factory: Factory,
-  member: Member,
-  reference: JsonObject,
-  scope: FlowScope,
-): Effects {
-  const { name, local, role, entry, statement } = member;
-  const options = statement?.options ?? new Map<string, string>();
-  if (options.get("store") === "'cache'") return {};
-  const origin = { via: "data_flow", stream: name };
-  const inline = !isObject(entry.dataset);
-  let dataset: Dataset;
-  if (inline) {
-    const bound = asObject(asObject(reference.linkedServiceParameters)[local]).linkedService;
-    const connection = options.get("store") === "'synapse'"
-      ? WORKSPACE
-      : connect(rebind(entry.linkedService, bound), factory);
-    if (role === "") return { opaque: [opaqueStep("web_call", [name], connection)] };
-    const isFile = FILE_FORMATS.test(options.get("format") ?? "");
-    dataset = { ...describe({}, connection, origin), shape: isFile ? "file" : "table" };
-  } else {
-    const bound = asObject(reference.datasetParameters)[local];
-    dataset = referencedDataset(rebind(entry.dataset, bound), factory, origin);
+// A flowlet takes the place of the stream that composes it: that one's rows go in, and come out.
+function linkStreams(run: Run, { statements }: Script, { prefix, outer }: Opening): void {
+  const fromOutside = outer ? run.inputs.get(outer.name) ?? [] : [];
+  const outputs: string[] = [];
+  for (const { name, operation, inputs } of statements) {
+    const stream = prefix + name;
+    if (operation === "output") outputs.push(stream);
+    if (operation === "input") run.inputs.set(stream, fromOutside);
+    else if (inputs.length > 0) run.inputs.set(stream, inputs.map((input) => prefix + input));
   }
-  const stream: Stream = { dataset, inline, options, scope };
-  return role === "source" ? sourceStreamEffects(stream) : sinkStreamEffects(stream);
-}
-
-// The lake databases of the Synapse workspace that the flow itself runs in.
-const WORKSPACE: Connection = {
-  connector: { kind: "database", engine: "databricks" },
-  placement: {
-    store: {
-      kind: "database",
-      engine: "databricks",
-      stand_in: { kind: "synapse", name: "workspace" },
-    },
-  },
-};
-
-// What the activity passes for a stream wins over what the flow's own reference holds.
-function rebind(reference: Json | undefined, passed: Json | undefined): Json | undefined {
-  if (passed === undefined || !isObject(reference)) return reference;
-  return {
-    ...reference,
-    parameters: isObject(passed) ? { ...asObject(reference.parameters), ...passed } : passed,
-  };
-}
-
-function isPowerQuery(properties: JsonObject): boolean {
-  return typeOf(properties) === "WranglingDataFlow";
-}
-
-// Older flows keep each statement beside its stream. A Power Query flow's own script is M.
-function scriptText(properties: JsonObject, entries: readonly JsonObject[]): string | undefined {
-  const { script, scriptLines } = settingsOf(properties);
-  const own = isPowerQuery(properties) ? [] : [scriptLines ?? script ?? []].flat();
-  const lines = [...own, ...entries.flatMap((entry) => entry.script ?? [])];
-  const isText = (line: unknown): line is string =>
-    typeof line === "string" && !isArmExpression(line);
-  return typeof properties.typeProperties !== "string" && lines.every(isText)
-    ? lines.join("\n")
-    : undefined;
-}
-
-// A passed value is ADF's to evaluate first; what comes out is a data-flow expression.
-function bindFlow(
-  { parameters }: Script,
-  passed: Json | undefined,
-  outer: FlowScope = new Map(),
-): FlowScope {
-  const scope = new Map<string, Template>();
-  for (const [name, fallback] of isObject(passed ?? {}) ? parameters : []) {
-    if (fallback !== undefined) scope.set(name, flowValue(fallback, new Map()));
-  }
-  for (const [name, json] of Object.entries(asObject(passed))) {
-    const source = flatten(templateOf(json));
-    scope.set(name, source === "" ? [RUN_TIME] : flowValue(source, outer));
-  }
-  return scope;
+  if (outer) run.inputs.set(outer.name, outputs);
 }
 
 function upstreamOf(stream: string, inputs: ReadonlyMap<string, readonly string[]>): Set<string> {

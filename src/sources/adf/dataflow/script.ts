@@ -25,9 +25,11 @@ export interface Script {
   sha256: string;
 }
 
-// Strings, comments and braced names, inside which no mark counts. Each may run to the end.
-const SKIPPED = String
-  .raw`'[^'\\]*(?:\\[^][^'\\]*)*'?|"[^"\\]*(?:\\[^][^"\\]*)*"?|/\*[^]*?(?:\*/|$)`;
+/** The pattern of a string in either quote. One that is left open runs to the end. */
+export const QUOTED: string = String.raw`'[^'\\]*(?:\\[^][^'\\]*)*'?|"[^"\\]*(?:\\[^][^"\\]*)*"?`;
+
+// Strings, comments and braced names, inside which no mark counts.
+const SKIPPED = String.raw`${QUOTED}|/\*[^]*?(?:\*/|$)`;
 const BRACED = String.raw`\{[^{}]*\}`;
 const STATEMENT_MARKS = new RegExp(
   String.raw`${SKIPPED}|${BRACED}|#|~>\s*(\w+)(?:@\([^()]*\))?`,
@@ -76,10 +78,9 @@ function readScript(whole: string): Script {
 function parseOptions(body: string): Map<string, string> {
   const options = new Map<string, string>();
   for (const option of splitTop(body, ",")) {
-    const name = /^(\w+)\s*[:(]/.exec(option);
-    if (name) {
-      options.set(name[1], option.slice(name[0].length - (name[0].endsWith("(") ? 1 : 0)).trim());
-    }
+    // `name: value` loses its colon, while `name(value)` keeps its brackets.
+    const head = /^(\w+)\s*(?::|(?=\())/.exec(option);
+    if (head) options.set(head[1], option.slice(head[0].length).trim());
   }
   return options;
 }
@@ -101,8 +102,9 @@ export function splitTop(text: string, separator: "," | "+"): string[] {
 
 function splitParameters(script: string): { declarations: string; rest: string } {
   const opening = /^\s*parameters\s*\{/.exec(script)?.[0].length;
+  if (opening === undefined) return { declarations: "", rest: script };
   let depth = 0;
-  for (const { 0: mark, index } of opening ? script.matchAll(PARAMETER_BLOCK) : []) {
+  for (const { 0: mark, index } of script.matchAll(PARAMETER_BLOCK)) {
     if (mark === "{") depth++;
     if (mark === "}" && --depth === 0) {
       return { declarations: script.slice(opening, index), rest: script.slice(index + 1) };

@@ -46,20 +46,14 @@ export interface Stream {
 export function sourceStreamEffects(stream: Stream): Effects {
   const { dataset, options } = stream;
   if (dataset.unreadable) return { reads: [unproven(dataset, dataset.unreadable)] };
-  const [query, procedure] = [value(stream, "query"), value(stream, "procedureName")];
+  const [query, procedure] = [option(stream, "query"), option(stream, "procedureName")];
   if (procedure.length > 0) return procedureEffects(dataset, procedure, "reads");
   if (query.length > 0) return queryEffects(dataset, query);
   if (dataset.shape !== "file") return { reads: [tableOf(stream)] };
 
   const files = filesOf(stream);
-  const { folder } = files.path;
-  const patterns = list(stream, "wildcardPaths");
-  const reads = options.has("fileList") && options.get("fileList") !== "false"
-    ? [selectedAsset(files, { folder, file: [], partial: true }, "file_list")]
-    : patterns.length > 0
-    ? patterns.map((pattern) => selectedAsset(files, patternPath(pattern), "wildcard"))
-    : [filesAsset(files)];
-  const [, movedTo] = list(stream, "moveFiles");
+  const reads = sourceFiles(stream, files);
+  const [, movedTo] = listOption(stream, "moveFiles");
   const moved = movedTo && { folder: movedTo, file: [], recursive: true };
   return {
     reads,
@@ -68,14 +62,24 @@ export function sourceStreamEffects(stream: Stream): Effects {
   };
 }
 
+function sourceFiles(stream: Stream, files: Files): DataAsset[] {
+  if ((stream.options.get("fileList") ?? "false") !== "false") {
+    const { folder } = files.path;
+    return [selectedAsset(files, { folder, file: [], partial: true }, "file_list")];
+  }
+  const patterns = listOption(stream, "wildcardPaths");
+  if (patterns.length === 0) return [filesAsset(files)];
+  return patterns.map((pattern) => selectedAsset(files, patternPath(pattern), "wildcard"));
+}
+
 /** What a sink does. */
 export function sinkStreamEffects(stream: Stream): Effects {
   const { dataset, options } = stream;
   if (dataset.unreadable) return { writes: [unproven(dataset, dataset.unreadable)] };
-  const procedure = value(stream, "procedureName");
+  const procedure = option(stream, "procedureName");
   if (procedure.length > 0) return procedureEffects(dataset, procedure, "writes");
   const writes = dataset.shape === "file" ? sinkFiles(stream) : [tableOf(stream)];
-  const scripts = [...list(stream, "preSQLs"), ...list(stream, "postSQLs")];
+  const scripts = [...listOption(stream, "preSQLs"), ...listOption(stream, "postSQLs")];
   const isEmptied = options.get("truncate") === "true" && dataset.shape !== "file";
   return combine([
     { writes, removes: isEmptied ? writes : undefined },
@@ -92,13 +96,12 @@ function sinkFiles(stream: Stream): DataAsset[] {
   if (options.has("rowUrlColumn") || options.has("rowFolderUrlColumn")) {
     return [selectedAsset(files, { folder: [RUN_TIME], file: [] }, "run_time_name")];
   }
-  if (
-    partial || stream.dataset.engine === "http" || (stream.inline && files.path.file.length > 0)
-  ) return [filesAsset(files)];
+  const isNamedInline = stream.inline && files.path.file.length > 0;
+  if (partial || stream.dataset.engine === "http" || isNamedInline) return [filesAsset(files)];
   // A key partition puts each value in a subfolder of its own.
   const recursive = /^\(\s*'key'/.test(options.get("partitionBy") ?? "") || undefined;
-  const pattern = replaceInText(value(stream, "filePattern"), /(\[n\])/, () => RUN_TIME);
-  const names = pattern.length > 0 ? [pattern] : list(stream, "partitionFileNames");
+  const pattern = replaceInText(option(stream, "filePattern"), /(\[n\])/, () => RUN_TIME);
+  const names = pattern.length > 0 ? [pattern] : listOption(stream, "partitionFileNames");
   if (names.length === 0 || recursive) {
     return [at({ folder, file: [], recursive: recursive ?? files.path.recursive })];
   }
@@ -108,9 +111,9 @@ function sinkFiles(stream: Stream): DataAsset[] {
 function filesOf(stream: Stream): Files {
   const { dataset, inline } = stream;
   if (!inline) return datasetFiles(dataset);
-  const format = literalText(value(stream, "format"));
-  const container = value(stream, "container", "fileSystem", "bucket");
-  const folder = normaliseSlashes(value(stream, "folderPath"));
+  const format = literalText(option(stream, "format"));
+  const container = option(stream, "container", "fileSystem", "bucket");
+  const folder = normaliseSlashes(option(stream, "folderPath"));
   const placement = inContainer(dataset.connection, normaliseSlashes(container));
   const at = (path: Path): Files => ({ origin: dataset.origin, placement, path });
   // A Delta table is its whole folder. Where a CDM entity's files lie is in a manifest, not here.
@@ -118,26 +121,27 @@ function filesOf(stream: Stream): Files {
   if (format === "cdm") {
     return at({ folder: joinPath(folder, [RUN_TIME]), file: [], partial: true });
   }
-  if (format !== "rest") return at({ folder, file: value(stream, "fileName") });
-  const [above, file] = splitLastSegment(normaliseSlashes(value(stream, "entity")));
+  if (format !== "rest") return at({ folder, file: option(stream, "fileName") });
+  const [above, file] = splitLastSegment(normaliseSlashes(option(stream, "entity")));
   return at({ folder: above, file: file.length > 0 ? file : [RUN_TIME] });
 }
+
+const TABLE_OPTIONS = [
+  "tableName",
+  "entity",
+  "objectName",
+  "resourceName",
+  "table",
+  "container",
+  "collection",
+];
 
 function tableOf(stream: Stream): DataAsset {
   const { dataset, inline } = stream;
   if (!inline) return datasetTable(dataset);
-  const name = value(
-    stream,
-    "tableName",
-    "entity",
-    "objectName",
-    "resourceName",
-    "table",
-    "container",
-    "collection",
-  );
-  const database = value(stream, "database");
-  const schema = value(stream, "schemaName");
+  const name = option(stream, ...TABLE_OPTIONS);
+  const database = option(stream, "database");
+  const schema = option(stream, "schemaName");
   const reason = openReason(database, "run_time_store");
   return reason
     ? unproven(dataset, reason)
@@ -154,10 +158,10 @@ function patternPath(pattern: Template): Path {
   return isName ? { folder, file } : { folder: whole, file: [] };
 }
 
-function value({ options, scope }: Stream, ...names: string[]): Template {
+function option({ options, scope }: Stream, ...names: string[]): Template {
   return flowValue(names.map((name) => options.get(name)).find(Boolean), scope);
 }
 
-function list({ options, scope }: Stream, name: string): Template[] {
+function listOption({ options, scope }: Stream, name: string): Template[] {
   return flowList(options.get(name), scope);
 }

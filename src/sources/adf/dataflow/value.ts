@@ -4,13 +4,14 @@
 import { markPlaceholders, RUN_TIME, type Template, template } from "../../../asset/template.ts";
 import { unflatten } from "../expression/flat.ts";
 import { MAX_EXPRESSION_LENGTH } from "../expression/parse.ts";
-import { splitTop } from "./script.ts";
+import { QUOTED, splitTop } from "./script.ts";
 
 /** The values of a data flow's parameters, by name. */
 export type FlowScope = ReadonlyMap<string, Template>;
 
 const MAX_DEPTH = 32;
 const STRING = /^(?:'([^'\\]*(?:\\[^][^'\\]*)*)'|"([^"\\]*(?:\\[^][^"\\]*)*)")$/;
+const STRINGS = new RegExp(QUOTED, "g");
 const ESCAPES = new Map([["n", "\n"], ["r", "\r"], ["t", "\t"]]);
 
 /** What is known of a data-flow expression before it runs. */
@@ -59,7 +60,7 @@ export function flowList(source: string | undefined, scope: FlowScope): Template
 // With its strings and bracketed parts taken out, one operand leaves at most a name.
 function isOperand(term: string): boolean {
   let [outside, depth] = ["", 0];
-  const bare = term.replace(/'[^'\\]*(?:\\[^][^'\\]*)*'?|"[^"\\]*(?:\\[^][^"\\]*)*"?/g, "s");
+  const bare = term.replace(STRINGS, "s");
   for (const character of bare) {
     if (character === ")" || character === "]") depth--;
     else if (character === "(" || character === "[") depth++;

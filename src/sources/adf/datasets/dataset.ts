@@ -30,7 +30,6 @@ export interface Dataset {
   settings: JsonObject;
   /** Its parameters' values. */
   scope?: Scope;
-
   /** Its linked service. */
   connection: Connection;
   /** The engine that runs its queries, if that is known. */
@@ -47,7 +46,7 @@ export function referencedDataset(
   const definition = find(factory, "dataset", name);
   if (!definition) {
     const unreadable = whyNotFound(factory, "dataset", name);
-    return { ...describe({}, { placement: {} }, via, name), shape: undefined, unreadable };
+    return { ...datasetFrom({}, { placement: {} }, via, { name }), shape: undefined, unreadable };
   }
   const properties = propertiesOf(definition);
   const { parameters } = asObject(reference);
@@ -55,7 +54,7 @@ export function referencedDataset(
   const connection = properties.sqlPool
     ? connectPool(properties.sqlPool)
     : connect(properties.linkedServiceName, factory, scope);
-  return describe(properties, connection, via, definition.name, scope);
+  return datasetFrom(properties, connection, via, { name: definition.name, scope });
 }
 
 /** A dataset that a Fabric activity writes out in place. Its connection is kept outside the export. */
@@ -66,29 +65,37 @@ export function embeddedDataset(properties: JsonObject, via: Origin): Dataset {
       name: asString(asObject(properties.externalReferences).connection),
       placement: { reason: "missing_connection" },
     };
-  return describe(properties, connection, via);
+  return datasetFrom(properties, connection, via);
 }
 
-const FILE_TYPES =
-  /^(?:DelimitedText|Parquet|Json|Avro|Orc|Xml|Excel|Binary|Iceberg|AzureBlob|AzureBlobFSFile|AzureDataLakeStoreFile|FileShare|AmazonS3Object|HttpFile|RestResource)$/i;
+/** A connection with no dataset, for SQL or a script that names its own tables and files. */
+export function bareDataset(connection: Connection, via: Origin): Dataset {
+  return datasetFrom({}, connection, via);
+}
 
-/** A dataset from its `properties` and its connection. */
-export function describe(
+// deno-fmt-ignore
+const FILE_TYPES = new Set([
+  "DelimitedText", "Parquet", "Json", "Avro", "Orc", "Xml", "Excel", "Binary", "Iceberg",
+  "AzureBlob", "AzureBlobFSFile", "AzureDataLakeStoreFile", "FileShare", "AmazonS3Object",
+  "HttpFile", "RestResource",
+].map((type) => type.toLowerCase()));
+
+function datasetFrom(
   properties: JsonObject,
   connection: Connection,
   { via, stream }: Origin,
-  name?: string,
-  scope?: Scope,
+  { name, scope }: { name?: string; scope?: Scope } = {},
 ): Dataset {
   const type = typeOf(properties);
   const settings = settingsOf(properties);
-  const isFile = isObject(settings.location) || FILE_TYPES.test(type);
+  const isFile = isObject(settings.location) || FILE_TYPES.has(type.toLowerCase());
+  const shape = isFile ? "file" : "table";
   // A template may leave the whole of the settings to a parameter.
   const isDeferred = typeof properties.typeProperties === "string" ||
     typeof settings.location === "string";
   return {
     origin: { via, dataset: name, connection: connection.name, stream },
-    shape: isDeferred ? undefined : isFile ? "file" : "table",
+    shape: isDeferred ? undefined : shape,
     unreadable: isDeferred ? "placeholder" : undefined,
     type,
     settings,

@@ -13,22 +13,18 @@ import { hasContainers, type Store, storeLabel } from "../../../asset/store.ts";
 import {
   hasText,
   isPhysical,
-  joinPath,
   literalText,
-  mapText,
   normaliseSlashes,
   render,
-  replaceInText,
-  RUN_TIME,
   splitFirstSegment,
   splitLastSegment,
   type Template,
 } from "../../../asset/template.ts";
-import { asObject, isObject, type Json } from "../../../base/json.ts";
 import type { Connection } from "../connectors/connection.ts";
 import { referencesIn } from "../expression/references.ts";
-import { type Dataset, settingOf } from "./dataset.ts";
-import { wildcards } from "./wildcards.ts";
+import type { Scope } from "../expression/template.ts";
+import type { Dataset } from "./dataset.ts";
+import { type Location, locationOf } from "./location.ts";
 
 /** Files, before an activity has its say on them. */
 export interface Files {
@@ -47,30 +43,43 @@ export interface Files {
 /** The files that a dataset names. */
 export function datasetFiles(dataset: Dataset): Files {
   const { origin, connection, scope } = dataset;
-  const { root, folder, file, folderSource } = locationOf(dataset);
-  const placement = inContainer(connection, root);
-
-  if (!scope?.passed.size) return { origin, placement, path: { folder, file } };
-
-  const { passed } = scope;
-  const unreadAs = (name: string, own: Template): Template | undefined => {
-    const value = passed.get(name);
-    if (own.length > 0 || !value?.length) return undefined;
-    return referencesIn(dataset.settings).parameters.has(name) ? undefined : value;
-  };
-  const [passedFolder, passedFile] = [unreadAs("folderpath", folder), unreadAs("filename", file)];
-  const isKnown = storeLabel(placement.store) !== undefined;
-  const isWhollyUnknown = !connection.narrowed && /^(?:<P>)*$/.test(render(root)) &&
-    (placement.store?.account ?? placement.store?.stand_in) === undefined;
-  const anchors = isKnown ? referencesIn(folderSource).parameters : [];
-  const isAnchored = ["folderpath", ...anchors].some((name) => hasText(passed.get(name) ?? []));
+  const location = locationOf(dataset);
+  const placement = inContainer(connection, location.root);
+  const path = { folder: location.folder, file: location.file };
+  if (!scope?.passed.size) return { origin, placement, path };
   return {
     origin,
     placement,
-    path: { folder, file },
-    signable: isAnchored && (isKnown || isWhollyUnknown),
-    unread: (passedFolder ?? passedFile) && { folder: passedFolder, file: passedFile },
+    path,
+    signable: isSignable(connection, placement, location, scope),
+    unread: unreadBindings(dataset, path, scope),
   };
+}
+
+// The call site must pass some of the folder's text, on a store that is known or not known at all.
+function isSignable(
+  connection: Connection,
+  { store }: Placement,
+  { root, folderSource }: Location,
+  { passed }: Scope,
+): boolean {
+  const passesText = (name: string): boolean => hasText(passed.get(name) ?? []);
+  if (storeLabel(store) !== undefined) {
+    return ["folderpath", ...referencesIn(folderSource).parameters].some(passesText);
+  }
+  const isWhollyUnknown = !connection.narrowed && /^(?:<P>)*$/.test(render(root)) &&
+    (store?.account ?? store?.stand_in) === undefined;
+  return isWhollyUnknown && passesText("folderpath");
+}
+
+function unreadBindings({ settings }: Dataset, path: Path, { passed }: Scope): Files["unread"] {
+  const unread = (name: string, own: Template): Template | undefined => {
+    const value = passed.get(name);
+    if (own.length > 0 || !value?.length) return undefined;
+    return referencesIn(settings).parameters.has(name) ? undefined : value;
+  };
+  const [folder, file] = [unread("folderpath", path.folder), unread("filename", path.file)];
+  return folder || file ? { folder, file } : undefined;
 }
 
 /** The asset of files that nothing overrides, at their own path or at a closer reading of it. */
@@ -139,54 +148,4 @@ export function inContainer(connection: Connection, container: Template): Placem
     },
     reason: openReason(container, "run_time_store"),
   };
-}
-
-interface Location extends Path {
-  root: Template;
-  folderSource: Json | undefined;
-}
-
-const CONTAINER_FIRST = /^(?:AzureBlob|AzureBlobFSFile)$/i;
-
-function locationOf(dataset: Dataset): Location {
-  const { settings, type } = dataset;
-  const isLegacy = !isObject(settings.location);
-  const location = asObject(isLegacy ? settings : settings.location);
-  const read = (json: Json | undefined): Template =>
-    normaliseSlashes(withSlashes(dataset, settingOf(dataset, json)));
-
-  const rootKeys = location.type === "AzureBlobFSLocation"
-    ? ["fileSystem", "container"]
-    : ["container", "fileSystem", "bucketName"];
-  const given = rootKeys.map((key) => read(location[key])).find((value) => value.length > 0) ?? [];
-
-  const whole = location.relativeUrl ?? location.key;
-  if (whole !== undefined) {
-    const [folder, file] = splitLastSegment(read(whole));
-    return { root: given, folder, file, folderSource: whole };
-  }
-  const [folder, file] = [location.folderPath, location.fileName]
-    .map((json) =>
-      isLegacy
-        ? wildcards(settings.partitionedBy ? withPartitions(read(json)) : read(json))
-        : read(json)
-    );
-  const folderSource = location.folderPath;
-  if (isLegacy && CONTAINER_FIRST.test(type)) {
-    const [root, rest] = splitFirstSegment(folder);
-    return { root, folder: rest, file, folderSource };
-  }
-  // No container's name holds a slash, so what follows one is the start of the folder.
-  const [root, extra] = splitFirstSegment(given);
-  return { root, folder: joinPath(extra, folder), file, folderSource };
-}
-
-/** A path with forward slashes, on a store where Windows' own mean the same. */
-export function withSlashes({ engine }: Dataset, path: Template): Template {
-  return engine === "smb" ? mapText(path, (text) => text.replaceAll("\\", "/")) : path;
-}
-
-// Under `partitionedBy`, each run fills in `{Year}`.
-function withPartitions(path: Template): Template {
-  return replaceInText(path, /(\{\w+\})/, () => RUN_TIME);
 }

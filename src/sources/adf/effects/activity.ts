@@ -13,12 +13,18 @@ import {
 import { connect, type Connection, connectPool } from "../connectors/connection.ts";
 import { azureStore } from "../connectors/place.ts";
 import { dataFlowEffects } from "../dataflow/effects.ts";
-import { type Dataset, describe, embeddedDataset, referencedDataset } from "../datasets/dataset.ts";
+import {
+  bareDataset,
+  type Dataset,
+  embeddedDataset,
+  referencedDataset,
+} from "../datasets/dataset.ts";
 import { filesAsset, filesAt } from "../datasets/files.ts";
+import { select } from "../datasets/selection.ts";
 import { unproven } from "../datasets/table.ts";
 import { templateOf, unwrap } from "../expression/template.ts";
 import { type Factory, settingsOf, typeOf } from "../factory.ts";
-import { select, sinkEffects, sourceEffects } from "./copy.ts";
+import { sinkEffects, sourceEffects } from "./copy.ts";
 import { combine, type Effects, opaqueStep, statementEffects } from "./effects.ts";
 
 interface Site {
@@ -66,17 +72,7 @@ const RULES = new Map<string, Rule>(
       reads: [folderAtUri(settings.input)],
       writes: [folderAtUri(settings.output)],
     }),
-    AzureMLBatchExecution: ({ settings, factory }) => {
-      const filesOf = (ports: Json | undefined): DataAsset[] =>
-        Object.values(asObject(ports)).map(asObject)
-          .map(({ linkedServiceName, filePath }) =>
-            fileThrough(linkedServiceName, filePath, factory)
-          );
-      return {
-        reads: filesOf(settings.webServiceInputs),
-        writes: filesOf(settings.webServiceOutputs),
-      };
-    },
+    AzureMLBatchExecution: batchExecution,
     AzureMLUpdateResource: ({ settings, factory }) => ({
       reads: [
         fileThrough(settings.trainedModelLinkedServiceName, settings.trainedModelFilePath, factory),
@@ -147,19 +143,27 @@ function script(site: Site): Effects {
   const { scripts } = site.settings;
   const texts = Array.isArray(scripts) ? scripts.map((entry) => asObject(entry).text) : [scripts];
   const sql = joinTemplates(texts.map((text) => templateOf(text)), "\n;\n");
-  return statementEffects(describe({}, connectionOf(site), { via: "sql" }), sql);
+  return statementEffects(bareDataset(ownConnection(site), { via: "sql" }), sql);
 }
 
+function batchExecution({ settings, factory }: Site): Effects {
+  const filesOf = (ports: Json | undefined): DataAsset[] =>
+    Object.values(asObject(ports)).map(asObject)
+      .map((port) => fileThrough(port.linkedServiceName, port.filePath, factory));
+  return { reads: filesOf(settings.webServiceInputs), writes: filesOf(settings.webServiceOutputs) };
+}
+
+/** The rule for code outside the export, whose name lies at a path in the activity's settings. */
 function opaque(kind: string, ...path: string[]): Rule {
   return (site) => {
     const json = path.reduce<Json | undefined>((owner, key) => asObject(owner)[key], site.settings);
     const name = templateOf(json);
     const fallback = [asString(site.activity.name) ?? ""];
-    return { opaque: [opaqueStep(kind, name.length > 0 ? name : fallback, connectionOf(site))] };
+    return { opaque: [opaqueStep(kind, name.length > 0 ? name : fallback, ownConnection(site))] };
   };
 }
 
-function connectionOf({ activity, factory }: Site): Connection {
+function ownConnection({ activity, factory }: Site): Connection {
   return activity.sqlPool
     ? connectPool(activity.sqlPool)
     : connect(activity.linkedServiceName, factory);

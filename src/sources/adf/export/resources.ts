@@ -30,11 +30,10 @@ export function resourcesIn(file: JsonFile, folderKind?: string): Found[] {
       : kindOfLooseDefinition(item);
     if (!kind) return [];
     const name = asString(item.name) || file.name.replace(/\.json$/i, "");
+    const own = items ? { name, properties: item.properties } : item;
     const shaped = isFlattened(item, items !== undefined)
       ? { name, properties: restoreProperties(kind, item) }
-      : items
-      ? { name, properties: item.properties }
-      : item;
+      : own;
     // A Git file can keep the id of the factory that it was first copied from.
     const factory = items && factoryInId(item);
     return [{ kind, name, file: file.path, json: shaped, factory }];

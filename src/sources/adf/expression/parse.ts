@@ -27,19 +27,21 @@ const parsed = createMemo<readonly Expression[]>();
 function readValue(source: string): Expression[] {
   if (/^@(?![@{])/.test(source)) return [parseExpression(source.slice(1))];
   const parts: Expression[] = [];
-  const text = (value: string): void => void (value && parts.push({ kind: "text", value }));
+  const addText = (value: string): void => {
+    if (value !== "") parts.push({ kind: "text", value });
+  };
   const marks = /^@@\{?|@@\{|@\{/g;
   let position = 0;
   for (let mark; (mark = marks.exec(source));) {
-    text(source.slice(position, mark.index));
+    addText(source.slice(position, mark.index));
     position = marks.lastIndex;
     if (mark[0] === "@{") {
       const end = closingBrace(source, position);
       parts.push(end < 0 ? { kind: "unread" } : parseExpression(source.slice(position, end)));
       position = marks.lastIndex = end < 0 ? source.length : end + 1;
-    } else text(mark[0].slice(1));
+    } else addText(mark[0].slice(1));
   }
-  text(source.slice(position));
+  addText(source.slice(position));
   return parts;
 }
 

@@ -3,6 +3,7 @@
 import {
   hasText,
   isPhysical,
+  isSlot,
   markPlaceholders,
   type Piece,
   render,
@@ -35,11 +36,11 @@ const PRINTS_AS_WRITTEN = /^(?:0|-?[1-9]\d{0,17}|-?(?:0|[1-9]\d{0,6})\.(?!0000)\
 export function templateOf(json: Json | undefined, scope?: Scope): Template {
   const value = unwrap(json);
   if (value === undefined || value === null) return [];
-  if (typeof value === "number") return reduce({ kind: "number", digits: String(value) }, none);
+  if (typeof value === "number") return reduce({ kind: "number", digits: String(value) }, unbound);
   if (typeof value !== "string") return [RUN_TIME];
   if (isArmExpression(value)) return [{ slot: "deployment", key: value }];
   if (!value.includes("@")) return value === "" ? [] : markPlaceholders([value]);
-  const bound = scope ? binder(scope) : none;
+  const bound = scope ? binder(scope) : unbound;
   return markPlaceholders(template(parseValue(value).flatMap((part) => reduce(part, bound))));
 }
 
@@ -57,7 +58,7 @@ export function isUnset(json: Json | undefined): boolean {
 
 type Binder = (tree: Expression) => Template | undefined;
 
-const none: Binder = () => undefined;
+const unbound: Binder = () => undefined;
 
 // A long value read many times would multiply, so what one value may splice in is bounded.
 function binder({ owner, values }: Scope): Binder {
@@ -78,7 +79,7 @@ function reduce(tree: Expression, bound: Binder): Template {
   if (tree.kind === "call" && tree.name === "concat" && tree.args.length > 0) {
     return tree.args.flatMap((argument) => reduce(argument, bound));
   }
-  return bound(tree) ?? [bound === none ? RUN_TIME : slotOver(tree, bound)];
+  return bound(tree) ?? [bound === unbound ? RUN_TIME : slotOver(tree, bound)];
 }
 
 // A function over bound values is never text, but its key keeps `orders` apart from `customers`.
@@ -86,11 +87,15 @@ function slotOver(tree: Expression, bound: Binder): Slot {
   const values: Template[] = [];
   const print = (node: Expression): string => {
     const value = bound(node);
-    if (value) return values.push(value), printBound(value);
+    if (value) {
+      values.push(value);
+      return printBound(value);
+    }
     if (node.kind === "text") return quote(node.value);
     if (node.kind === "number") return node.digits;
     if (node.kind === "call") return `${node.name}(${node.args.map(print).join(",")})`;
-    if (node.kind !== "member") return node.kind === "constant" ? node.name : "";
+    if (node.kind === "constant") return node.name;
+    if (node.kind === "unread") return "";
     const { of, key } = node;
     const isName = key.kind === "text" && /^\w+$/.test(key.value);
     return print(of) + (isName ? `.${key.value.toLowerCase()}` : `[${print(key)}]`);
@@ -117,5 +122,5 @@ function isKeyed(piece: Piece): boolean {
 }
 
 function isSecret(piece: Piece): boolean {
-  return (piece as Slot).slot === "secret";
+  return isSlot(piece) && piece.slot === "secret";
 }

@@ -41,17 +41,12 @@ export function branchingOf(activity: JsonObject, type: string): Branching | und
   const values = cases.map((entry) => caseValue(asObject(entry).value));
   const labels = uniqueLabels(values);
   rest.cases = cases.map((entry) => isObject(entry) ? omit(entry, "activities") : entry);
-  const repeated = [...Map.groupBy(labels, (_, index) => values[index])].filter(([, given]) =>
-    given.length > 1
-  );
+  const byValue = Map.groupBy(labels, (_, index) => values[index]);
+  const repeated = [...byValue].filter(([, given]) => given.length > 1);
+  const caseBranches: Branching["branches"] = cases
+    .map((entry, index) => [labels[index], listOf(asObject(entry).activities)]);
   return {
-    branches: [
-      ...cases.map((
-        entry,
-        index,
-      ): [string, Json[]] => [labels[index], listOf(asObject(entry).activities)]),
-      ...branches,
-    ],
+    branches: [...caseBranches, ...branches],
     raw,
     repeats: repeated.length > 0 ? Object.fromEntries(repeated) : undefined,
   };

@@ -15,7 +15,7 @@ import type {
   SourceNode,
 } from "../../../graph/model.ts";
 import { effectsOf } from "../effects/activity.ts";
-import { type Factory, find, referenceName, settingsOf, typeOf } from "../factory.ts";
+import { type Factory, settingsOf, spelledName, typeOf } from "../factory.ts";
 import { type ActivityType, activityType } from "./activity_types.ts";
 import { type Branching, branchingOf } from "./branches.ts";
 import { policyOf } from "./policy.ts";
@@ -50,9 +50,8 @@ export function mapActivities(activities: readonly Json[], factory: Factory): Gr
     return entry;
   };
   const top = activities.map(outline);
-  distinctNames(all.map(({ name }) => name || "(unnamed)")).forEach((key, index) =>
-    all[index].key = key
-  );
+  const keys = distinctNames(all.map(({ name }) => name || "(unnamed)"));
+  for (const [index, entry] of all.entries()) entry.key = keys[index];
 
   const anywhere = finder(all);
   const map = (siblings: readonly Outline[]): GraphNode[] => {
@@ -66,14 +65,17 @@ export function mapActivities(activities: readonly Json[], factory: Factory): Gr
   return map(top);
 }
 
-// The exact spelling wins over one that differs in case.
+// The exact spelling wins over one that differs in case. Neither index is made until it is needed.
 function finder(entries: readonly Outline[]): (name: string) => Outline[] | undefined {
-  let [exact, folded]: (Map<string | undefined, Outline[]> | undefined)[] = [];
-  return (name) =>
-    (exact ??= Map.groupBy(entries, (entry) => entry.name)).get(name) ??
-      (folded ??= Map.groupBy(entries, (entry) => entry.name?.toLowerCase())).get(
-        name.toLowerCase(),
-      );
+  let exact: Map<string | undefined, Outline[]> | undefined;
+  let folded: typeof exact;
+  return (name) => {
+    exact ??= Map.groupBy(entries, (entry) => entry.name);
+    const found = exact.get(name);
+    if (found) return found;
+    folded ??= Map.groupBy(entries, (entry) => entry.name?.toLowerCase());
+    return folded.get(name.toLowerCase());
+  };
 }
 
 function mapActivity(
@@ -138,9 +140,8 @@ function callOf(
   { pipeline, waitOnCompletion = true }: JsonObject,
   factory: Factory,
 ): NodeProperties {
-  const name = referenceName(pipeline);
   return {
-    invokes_workflow: find(factory, "pipeline", name)?.name ?? name,
+    invokes_workflow: spelledName(factory, "pipeline", pipeline),
     invokes_wait: typeof waitOnCompletion === "boolean" ? waitOnCompletion : undefined,
   };
 }

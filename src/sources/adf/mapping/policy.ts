@@ -23,10 +23,7 @@ export function policyOf(activity: JsonObject, type: string): PolicySpec | undef
     retry_interval_seconds: read("retryIntervalInSeconds", retryIntervalInSeconds, wholeNumber),
     extensions: Object.keys(extensions).length > 0 ? extensions : undefined,
   };
-  return (policy.timeout_seconds ?? policy.max_retries ?? policy.retry_interval_seconds ??
-      policy.extensions) === undefined
-    ? undefined
-    : policy;
+  return Object.values(policy).some((value) => value !== undefined) ? policy : undefined;
 }
 
 function seconds(json: Json | undefined): number | undefined {
@@ -34,8 +31,8 @@ function seconds(json: Json | undefined): number | undefined {
   const parts = typeof value === "string" &&
     /^(?:(\d{1,6})\.)?(\d{1,6}):(\d{1,6}):(\d{1,6})$/.exec(value);
   if (!parts) return undefined;
-  return ((Number(parts[1] ?? 0) * 24 + Number(parts[2])) * 60 + Number(parts[3])) * 60 +
-    Number(parts[4]);
+  const [, days = "0", hours, minutes, rest] = parts;
+  return ((Number(days) * 24 + Number(hours)) * 60 + Number(minutes)) * 60 + Number(rest);
 }
 
 function wholeNumber(json: Json | undefined): number | undefined {

@@ -1,0 +1,75 @@
+// The files whose arrival fires a trigger.
+
+import { type DataAsset, openReason, type Placement } from "../../../asset/asset.ts";
+import {
+  literalText,
+  splitFirstSegment,
+  splitLastSegment,
+  type Template,
+  template,
+} from "../../../asset/template.ts";
+import { asArray, type JsonObject } from "../../../base/json.ts";
+import { connect } from "../connectors/connection.ts";
+import { filesAsset, filesAt, selectedAsset } from "../datasets/files.ts";
+import { flatten } from "../expression/flat.ts";
+import { templateOf } from "../expression/template.ts";
+import type { Factory } from "../factory.ts";
+
+const VIA_TRIGGER = { via: "trigger" };
+
+/** What a trigger of some type watches, if it watches storage for new files. */
+export function watchedBy(
+  type: string,
+  settings: JsonObject,
+  factory: Factory,
+): DataAsset | undefined {
+  if (type === "BlobTrigger") {
+    const connection = connect(settings.linkedService, factory);
+    const origin = { ...VIA_TRIGGER, connection: connection.name };
+    const pattern = template([...templateOf(settings.folderPath), "/", { wildcard: "*" }]);
+    return filesAsset(filesAt(connection, origin, pattern));
+  }
+  const events = asArray(settings.events);
+  const seesWrites = events.length === 0 || events.includes("Microsoft.Storage.BlobCreated");
+  return type === "BlobEventsTrigger" && seesWrites ? blobEvents(settings) : undefined;
+}
+
+function blobEvents(settings: JsonObject): DataAsset | undefined {
+  const begins = templateOf(settings.blobPathBeginsWith);
+  const ends = templateOf(settings.blobPathEndsWith);
+  const [start, exact] = [blobPath(begins), blobPath(ends)];
+  // A whole path that lies outside the prefix never fires.
+  if (exact && !flatten(ends).startsWith(flatten(begins))) return undefined;
+  const container = start?.container ?? exact?.container ??
+    (begins.length > 0 ? [{ slot: "unread" }] : []);
+  const [folder, name] = splitLastSegment(exact?.rest ?? start?.rest ?? []);
+  // A prefix that already ends with the suffix is a file's whole name.
+  const isWhole = exact ??
+    (ends.length > 0 && literalText(name)?.endsWith(literalText(ends) ?? "/"));
+  const file = isWhole ? name : template([...name, { wildcard: "**" }, ...ends]);
+  const placement = eventStore(templateOf(settings.scope), container);
+  return selectedAsset({ origin: VIA_TRIGGER, placement }, { folder, file }, "wildcard");
+}
+
+// In `/<container>/blobs/<path>`, `blobs` is a separator and no folder.
+function blobPath(path: Template): { container: Template; rest: Template } | undefined {
+  const [lead, afterLead] = splitFirstSegment(path);
+  const [container, afterContainer] = splitFirstSegment(afterLead);
+  const [separator, rest] = splitFirstSegment(afterContainer);
+  const isPath = lead.length === 0 && container.length > 0 &&
+    ["", "blobs"].includes(literalText(separator) ?? "?");
+  const isClosed = afterContainer.length > 0 || literalText(afterLead)?.endsWith("/");
+  return isPath && isClosed ? { container, rest } : undefined;
+}
+
+function eventStore(scope: Template, container: Template): Placement {
+  const last = scope.at(-1);
+  const account = /\/storageAccounts\/([a-z\d]+)\/?$/i.exec(typeof last === "string" ? last : "")
+    ?.[1];
+  if (account === undefined) return { reason: openReason(scope, "run_time_store") };
+  const store = { kind: "azure_storage", account: account.toLowerCase() } as const;
+  if (container.length === 0) {
+    return { store: { ...store, container_pattern: [{ wildcard: "*" }] }, reason: "wildcard" };
+  }
+  return { store: { ...store, container: literalText(container) }, reason: openReason(container) };
+}
