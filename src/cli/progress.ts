@@ -22,7 +22,8 @@ export function progressLine(): ProgressLine | undefined {
       const isSameKind = shown === "" || shown.split(" ")[0] === step.split(" ")[0];
       if (isSameKind && performance.now() < due) return;
       due = performance.now() + 100;
-      process.stderr.write(`${ERASE_LINE}${shown = step}...`);
+      shown = step;
+      process.stderr.write(`${ERASE_LINE}${step}...`);
     },
     clear(): void {
       if (shown) process.stderr.write(ERASE_LINE);

@@ -112,7 +112,10 @@ export async function discover(
 function watched(files: readonly SourceFile[], onProgress: (step: string) => void): SourceFile[] {
   return files.map(({ path, read }, index) => ({
     path,
-    read: () => (onProgress(`reading file ${index + 1} of ${files.length}`), read()),
+    read: () => {
+      onProgress(`reading file ${index + 1} of ${files.length}`);
+      return read();
+    },
   }));
 }
 

@@ -2,7 +2,8 @@ import { buildEstate } from "../estate/build.ts";
 import { type Overview, overviewOf } from "../estate/overview.ts";
 import { type EstateLineage, lineageOf } from "../estate/select.ts";
 import { parseSelector, type Selector } from "../estate/selector.ts";
-import { type Direction, type Step, trace } from "../estate/trace.ts";
+import { type Step, trace } from "../estate/trace.ts";
+import type { Direction } from "../estate/view.ts";
 import { loadDiscovery } from "./load.ts";
 
 /** The lineage of a selection as trees, which unlike its links never grow with pairs. */

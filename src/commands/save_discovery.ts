@@ -49,8 +49,8 @@ export function saveDiscovery(outputDir: string, found: DiscoveryFiles): Insight
       },
       superseded: supersede([earlier, copyInInventory(folder)], insights),
     });
-    const fate = insights ? "kept" : superseded ? "superseded" : "none";
-    return superseded ? { insights: fate, superseded } : { insights: fate };
+    if (superseded) return { insights: insights ? "kept" : "superseded", superseded };
+    return { insights: insights ? "kept" : "none" };
   });
 }
 

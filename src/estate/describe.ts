@@ -16,7 +16,8 @@ import { activeTasks, branchesOf, isStopped, triggersOf, walk } from "../graph/w
 import { assetName } from "./build.ts";
 import { controlLink } from "./links.ts";
 import type { Estate, Link, LinkKind } from "./model.ts";
-import { type Direction, trace } from "./trace.ts";
+import { trace } from "./trace.ts";
+import type { Direction } from "./view.ts";
 
 /** One pipeline, and its place in the estate. */
 export interface PipelineSummary extends GraphSummary {

@@ -73,7 +73,7 @@ export function pipelinesOf({ accesses }: Hub): string[] {
 }
 
 /** A hub's tasks and triggers by pipeline, each once however many of its streams touch the asset. */
-export function endsByPipeline({ accesses }: Hub): Map<string, End[]> {
+function endsByPipeline({ accesses }: Hub): Map<string, End[]> {
   const ends = distinctBy(accesses, (end) => JSON.stringify([end.pipeline, end.task, end.trigger]));
   return Map.groupBy(ends, ({ pipeline }) => pipeline);
 }

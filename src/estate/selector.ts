@@ -115,10 +115,16 @@ const holdsPart: Test = (wanted) => {
 function matchesGlob(name: string, glob: string): boolean {
   let [at, star, resume] = [0, -1, 0];
   for (let index = 0; index < name.length;) {
-    if (glob[at] === "*") [star, resume] = [at++, index];
-    else if (glob[at] === "?" || glob[at] === name[index]) [at, index] = [at + 1, index + 1];
-    else if (star >= 0) [at, index] = [star + 1, ++resume];
-    else return false;
+    if (glob[at] === "*") {
+      star = at++;
+      resume = index;
+    } else if (glob[at] === "?" || glob[at] === name[index]) {
+      at++;
+      index++;
+    } else if (star >= 0) {
+      at = star + 1;
+      index = ++resume;
+    } else return false;
   }
   return !/[^*]/.test(glob.slice(at));
 }

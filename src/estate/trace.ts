@@ -3,11 +3,9 @@
 
 import type { Proof } from "../asset/asset.ts";
 import { distinctBy } from "../base/collections.ts";
-import type { Access, Control, End, Estate, Handoff, Hub, LinkKind } from "./model.ts";
+import type { Access, Control, End, Estate, Hub, LinkKind } from "./model.ts";
 import type { Selector } from "./selector.ts";
-
-/** Towards what feeds, or towards what depends. */
-export type Direction = "upstream" | "downstream";
+import { type Direction, exitsOf, viewOf } from "./view.ts";
 
 /** A node of a lineage tree: a pipeline that is reached, or an asset on the way to some. */
 export type Step = PipelineStep | AssetStep;
@@ -134,73 +132,4 @@ export function trace(estate: Estate, selector: Selector, direction: Direction):
     }
   }
   return { roots, pipelines, passed };
-}
-
-/** The estate as seen going one way: a trace leaves a pipeline by a near hub, and enters by a far one. */
-interface View {
-  downstream: boolean;
-  near: readonly Hub[];
-  far: readonly Hub[];
-  crossings: Map<Hub, { kind: Handoff["kind"]; far: Hub }[]>;
-  controls: readonly Control[];
-  ends(control: Control): [near: End, far: End];
-}
-
-function viewOf({ writes, reads, handoffs, controls }: Estate, direction: Direction): View {
-  const downstream = direction === "downstream";
-  const facing = <T>(from: T, to: T): [T, T] => downstream ? [from, to] : [to, from];
-  const crossings: View["crossings"] = new Map();
-  for (const { kind, write, read } of handoffs) {
-    const [near, far] = facing(writes[write], reads[read]);
-    crossings.getOrInsert(near, []).push({ kind, far });
-  }
-  const [near, far] = facing(writes, reads);
-  return { downstream, near, far, crossings, controls, ends: ({ from, to }) => facing(from, to) };
-}
-
-interface Exit {
-  hub: Hub;
-  access: Access;
-}
-
-/**
- * Hands out each way on from a pipeline once, given where it was entered; `undefined` when there
- * were some and all are taken.
- */
-function exitsOf(
-  view: View,
-  byTask: boolean,
-): (entry: Access) => { controls: Control[]; data: Exit[] } | undefined {
-  const controls = Map.groupBy(view.controls, (control) => view.ends(control)[0].pipeline);
-  const taskOf = ({ pipeline, task }: End): string => JSON.stringify([pipeline, task]);
-  const exits = view.near.flatMap((hub) => hub.accesses.map((access) => ({ hub, access })));
-  const ofTask = Map.groupBy(byTask ? exits : [], ({ access }) => taskOf(access));
-  // What steers a pipeline bears on all it writes; what one task moves bears on that task alone.
-  const ofPipeline = Map.groupBy(
-    exits.filter(({ access }) => !byTask || view.downstream || access.steers),
-    ({ access }) => access.pipeline,
-  );
-  const taken = new Set<Exit | string>();
-  const isNew = (exit: Exit | string): boolean => !taken.has(exit) && Boolean(taken.add(exit));
-
-  return (entry) => {
-    const { pipeline } = entry;
-    const moves = byTask && entry.task !== undefined && !entry.steers;
-    const whole = !(moves && view.downstream);
-    const own = (moves && ofTask.get(taskOf(entry)) || []).filter(({ access }) =>
-      view.downstream ? feeds(entry, access) : feeds(access, entry)
-    );
-    const first = whole && isNew(pipeline);
-    const found = {
-      controls: first && controls.get(pipeline) || [],
-      data: [...own, ...first && ofPipeline.get(pipeline) || []].filter(isNew),
-    };
-    const wereSome = own.length > 0 ||
-      whole && (controls.has(pipeline) || ofPipeline.has(pipeline));
-    return wereSome && found.controls.length + found.data.length === 0 ? undefined : found;
-  };
-}
-
-function feeds({ stream }: Access, { fed_by }: Access): boolean {
-  return stream === undefined || fed_by === undefined || fed_by.includes(stream);
 }

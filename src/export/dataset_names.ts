@@ -139,7 +139,7 @@ function spell(asset: DataAsset, convention: (store: Store) => Convention): Spel
     namespace,
     plain: (prefix ?? "") + plain,
     exact: (prefix ?? "") + exact + (isPerLogin ? `.connection=${escapeDots(connection)}` : ""),
-    scope: stand_in ? undefined : isSynapse(store) ? uri : storeUri({ ...store, database: "" }),
+    scope: stand_in ? undefined : storeUri(isSynapse(store) ? store : { ...store, database: "" }),
   };
 }
 

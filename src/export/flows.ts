@@ -1,6 +1,7 @@
 // The hand-offs of an estate between whole pipelines, which is as much as a picture can hold.
 
 import { distinctBy } from "../base/collections.ts";
+import { pipelinesOf } from "../estate/links.ts";
 import { type Estate, type Hub, isProven, type LinkKind } from "../estate/model.ts";
 
 /** Where an arrow leads. */
@@ -28,11 +29,11 @@ export interface Flow {
  * several pipelines, whose arrows would otherwise be all their pairs.
  */
 export function flowsOf(estate: Estate): { flows: Flow[]; pools: Map<number, Target[]> } {
-  const writers = estate.writes.map((hub) => pipelinesOf(hub).map(({ box }) => `${box}`));
+  const writers = estate.writes.map(pipelinesOf);
   const pools = new Map<number, Target[]>();
   const targets = new Map<number, Target[]>();
   for (const [read, handoffs] of Map.groupBy(estate.handoffs, ({ read }) => read)) {
-    const readers = pipelinesOf(estate.reads[read]);
+    const readers = targetsOf(estate.reads[read]);
     if (Math.min(handoffs.length, readers.length) > 2) pools.set(read, readers);
     for (const { kind, write } of handoffs) {
       for (const target of pools.has(read) ? [{ box: read }] : readers) {
@@ -51,7 +52,7 @@ export function flowsOf(estate: Estate): { flows: Flow[]; pools: Map<number, Tar
   return { flows, pools };
 }
 
-function pipelinesOf({ accesses }: Hub): Target[] {
+function targetsOf({ accesses }: Hub): Target[] {
   return [...Map.groupBy(accesses, ({ pipeline }) => pipeline)].map(([box, all]) => ({
     box,
     kind: "identity",

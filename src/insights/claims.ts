@@ -3,7 +3,7 @@
 import { asArray, asObject, asString, type JsonObject } from "../base/json.ts";
 import { didYouMean } from "../base/names.ts";
 import type { Problem } from "../graph/problem.ts";
-import { type Part, partAt, partsAt, problemAt } from "./rules.ts";
+import { type Part, partAt, partsAt, problemAt } from "./part.ts";
 
 /** What an inventory proves. */
 interface Facts {

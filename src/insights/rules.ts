@@ -1,36 +1,10 @@
 // The rules that join one key to another. Each reads the JSON as it is and passes over a value of
 // the wrong type, which the schema reports, so that no fault hides another.
 
-import { asArray, asObject, asString, formatPath, type JsonObject } from "../base/json.ts";
-import type { JsonPath } from "../base/json.ts";
+import { asString, formatPath, type JsonPath } from "../base/json.ts";
 import type { Problem } from "../graph/problem.ts";
+import { type Part, partAt, partsAt, problemAt } from "./part.ts";
 import { INFERENCE_KEYS, MAX_PATTERNS, UNRELEASED } from "./schema.ts";
-
-/** An object within the insights, and the way to it. */
-export interface Part {
-  /** The object; empty where the JSON holds something else. */
-  value: JsonObject;
-  /** Its path. */
-  path: JsonPath;
-}
-
-/** The object under a key. */
-export function partAt({ value, path }: Part, key: string): Part {
-  return { value: asObject(value[key]), path: [...path, key] };
-}
-
-/** The objects in the list under a key. */
-export function partsAt({ value, path }: Part, key: string): Part[] {
-  return asArray(value[key]).map((item, index) => ({
-    value: asObject(item),
-    path: [...path, key, index],
-  }));
-}
-
-/** A problem with one key of an object. */
-export function problemAt({ path }: Part, key: string, message: string): Problem {
-  return { path: formatPath([...path, key]), message };
-}
 
 /** What is wrong within the insights themselves, whatever the inventory holds. */
 export function* innerProblems(top: Part): Generator<Problem> {

@@ -37,6 +37,7 @@ export interface Profile {
   size: Size;
 }
 
+const SIZES: readonly [size: Size, highestScore: number][] = [["S", 10], ["M", 30], ["L", 80]];
 const CONTROL_FLOW: readonly Concept[] = ["branch", "switch", "loop"];
 
 /** Counts and scores a pipeline. `docs/formats.md` explains the score. */
@@ -64,6 +65,6 @@ export function profileOf({ name, tasks, lineage }: SourceGraph): Profile {
     data_edges: lineage?.data_edges.length ?? 0,
     motifs: lineage?.motifs.length ?? 0,
     complexity_score: score,
-    size: score <= 10 ? "S" : score <= 30 ? "M" : score <= 80 ? "L" : "XL",
+    size: SIZES.find(([, most]) => score <= most)?.[0] ?? "XL",
   };
 }

@@ -11,7 +11,7 @@ export const LAKE = { kind: "azure_storage", account: "acme", container: "data" 
 export const SQL = { kind: "database", engine: "sqlserver", host: "sql.example", database: "dw" };
 
 /** Text as a template, in which `$` is a slot and `*`, `**` and `?` are wildcards. */
-export function pieces(text) {
+function pieces(text) {
   return template(
     text.split(/(\*\*|[*?$])/).map((part, index) =>
       index % 2 === 0 ? part : part === "$" ? RUN_TIME : { wildcard: part }

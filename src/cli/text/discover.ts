@@ -7,45 +7,7 @@ const MOST_OF_A_KIND = 5;
 
 /** What discover found, and what to run next. */
 export function summaryLines(result: DiscoverResult, sourceDir: string): string[] {
-  const { summary, lineage, failed_files, warnings, secrets_masked, output_dir } = result;
-  const touched = lineage.identity + lineage.signature + lineage.neither;
-  const share = (part: number): string =>
-    touched > 0 ? ` (${Math.round(100 * part / touched)}%)` : "";
-  const rows = [
-    ["Pipelines", grouped(summary.pipeline_count)],
-    ["Activities", `${grouped(summary.activity_count)} (raw, incl. nested)`],
-    [
-      "Strategies",
-      `${grouped(summary.deterministic_count)} deterministic, ${
-        grouped(summary.agentic_count)
-      } agentic, ` +
-      `${grouped(summary.unsupported_count)} unsupported (${summary.coverage_pct}% covered)`,
-    ],
-    [
-      "Reads, writes",
-      `${grouped(lineage.identity)} with an identity${share(lineage.identity)}, ` +
-      `${grouped(lineage.signature)} with a signature, ${grouped(lineage.neither)} with neither`,
-    ],
-    [
-      "Lineage",
-      `${count(lineage.control_edges, "call")}, ${
-        count(lineage.data_edges, "hand-off")
-      } within pipelines, ` +
-      count(lineage.motifs, "motif"),
-    ],
-    [
-      "Secrets",
-      secrets_masked > 0 ? `masked in ${count(secrets_masked, "place")}` : "none recognised",
-    ],
-    ["Warnings", grouped(warnings.length)],
-    ...failed_files.length > 0
-      ? [[
-        "NOT READ",
-        `${count(failed_files.length, "file")}, named above: the result is incomplete`,
-      ]]
-      : [],
-    ["Written to", join(output_dir, "metadata")],
-  ];
+  const { output_dir } = result;
   const next = [
     ["findings", "blind spots, unused parts and secrets"],
     ["lineage", "what feeds what, across pipelines"],
@@ -56,10 +18,44 @@ export function summaryLines(result: DiscoverResult, sourceDir: string): string[
   return [
     `Discovered ${sourceDir} (${result.source})`,
     "",
-    ...rows.map(([label, value]) => `  ${label.padEnd(15)}${value}`),
+    ...summaryRows(result).map(([label, value]) => `  ${label.padEnd(15)}${value}`),
     "",
     "Next:",
     ...next.map(([command, purpose]) => `  ${command.padEnd(width)}  # ${purpose}`),
+  ];
+}
+
+function summaryRows(result: DiscoverResult): string[][] {
+  const { summary, lineage, failed_files, warnings, secrets_masked, output_dir } = result;
+  const touched = lineage.identity + lineage.signature + lineage.neither;
+  const proven = touched > 0 ? ` (${Math.round(100 * lineage.identity / touched)}%)` : "";
+  const strategies = [
+    `${grouped(summary.deterministic_count)} deterministic`,
+    `${grouped(summary.agentic_count)} agentic`,
+    `${grouped(summary.unsupported_count)} unsupported (${summary.coverage_pct}% covered)`,
+  ];
+  const assets = [
+    `${grouped(lineage.identity)} with an identity${proven}`,
+    `${grouped(lineage.signature)} with a signature`,
+    `${grouped(lineage.neither)} with neither`,
+  ];
+  const edges = [
+    count(lineage.control_edges, "call"),
+    `${count(lineage.data_edges, "hand-off")} within pipelines`,
+    count(lineage.motifs, "motif"),
+  ];
+  const masked = `masked in ${count(secrets_masked, "place")}`;
+  const unread = `${count(failed_files.length, "file")}, named above: the result is incomplete`;
+  return [
+    ["Pipelines", grouped(summary.pipeline_count)],
+    ["Activities", `${grouped(summary.activity_count)} (raw, incl. nested)`],
+    ["Strategies", strategies.join(", ")],
+    ["Reads, writes", assets.join(", ")],
+    ["Lineage", edges.join(", ")],
+    ["Secrets", secrets_masked > 0 ? masked : "none recognised"],
+    ["Warnings", grouped(warnings.length)],
+    ...failed_files.length > 0 ? [["NOT READ", unread]] : [],
+    ["Written to", join(output_dir, "metadata")],
   ];
 }
 

@@ -16,8 +16,11 @@ export function indent(lines: readonly string[]): string[] {
   return lines.map((line) => line && `  ${line}`);
 }
 
-/** How many items of a list to print, given the usual number: with `--all`, every one. */
-export function limiter(all: boolean): (usual: number) => number {
+/** How many items of a list to print, given the usual number. */
+export type Limit = (usual: number) => number;
+
+/** The usual limits, or with `--all` none. */
+export function limiter(all: boolean): Limit {
   return (usual) => all ? Infinity : usual;
 }
 

@@ -2,7 +2,8 @@ import { count, grouped } from "../../base/words.ts";
 import type { LineageTrees } from "../../commands/lineage.ts";
 import { type End, kindText } from "../../estate/model.ts";
 import type { Exchange, Overview } from "../../estate/overview.ts";
-import type { Direction, Step } from "../../estate/trace.ts";
+import type { Step } from "../../estate/trace.ts";
+import type { Direction } from "../../estate/view.ts";
 import { commandLine } from "../terminal.ts";
 import {
   actorText,
@@ -27,9 +28,8 @@ export function overviewText(overview: Overview & { pipelines: number }, all = f
   ];
   return [
     `${count(pipelines, "pipeline")}: ${grouped(orchestrators.length)} calling others, ` +
-    `${count(exchanges.length, "hand-off")} of data between them, ${
-      grouped(isolated.length)
-    } with no link.`,
+    `${count(exchanges.length, "hand-off")} of data between them, ` +
+    `${grouped(isolated.length)} with no link.`,
     ...section(
       "Pipelines that call others",
       firstOf(

@@ -4,6 +4,7 @@ import { count } from "../../base/words.ts";
 import type { PipelinePage } from "../../commands/show.ts";
 import type { AssetUse, Neighbour, TaskSummary, TriggerSummary } from "../../estate/describe.ts";
 import { kindText } from "../../estate/model.ts";
+import type { MotifAnnotation } from "../../graph/model.ts";
 import type { PipelineInsight, PipelineRelationship } from "../../insights/model.ts";
 import { commaLines, firstOf, indent, limiter, paragraph, section, some, table } from "./layout.ts";
 
@@ -18,14 +19,11 @@ export function showText(page: PipelinePage, all = false): string[] {
       found,
       ({ kind, via = "its runs" }) => `${via}  [${kindText(kind)}]`,
     );
-    return firstOf(
-      [...byLink],
-      limit(6),
-      (shown) =>
-        shown.flatMap((
-          [link, same],
-        ) => [some(same.map(({ pipeline }) => pipeline), limit(3)), `  via ${link}`]),
-    );
+    const linkLines = ([link, same]: [string, Neighbour[]]): string[] => [
+      some(same.map(({ pipeline }) => pipeline), limit(3)),
+      `  via ${link}`,
+    ];
+    return firstOf([...byLink], limit(6), (shown) => shown.flatMap(linkLines));
   };
   const starters = [
     ...triggers.map(triggerText),
@@ -48,15 +46,7 @@ export function showText(page: PipelinePage, all = false): string[] {
     ...section("Deletes or empties", uses(page.removes)),
     ...section("Depends on", neighbours(page.upstream)),
     ...section("Needed by", neighbours(page.downstream)),
-    ...section(
-      "Motifs",
-      motifs.map((
-        { motif_id, display_name, databricks_replacement: replacement, member_task_keys },
-      ) =>
-        `${display_name ?? motif_id}${replacement ? ` → ${replacement}` : ""}: ` +
-        some(member_task_keys, limit(4))
-      ),
-    ),
+    ...section("Motifs", motifs.map((motif) => motifText(motif, limit(4)))),
     ...section("Insights (written by an agent or a person, not proven)", [
       ...insight ? insightLines(insight) : [],
       ...page.relationships.flatMap(relationshipLines),
@@ -74,6 +64,12 @@ function useLines(uses: readonly AssetUse[], tasksShown: number): string[] {
     ]));
     return store === "" ? rows : [store, ...indent(rows)];
   });
+}
+
+function motifText(motif: MotifAnnotation, tasksShown: number): string {
+  const { motif_id, display_name, databricks_replacement, member_task_keys } = motif;
+  const replacement = databricks_replacement ? ` → ${databricks_replacement}` : "";
+  return `${display_name ?? motif_id}${replacement}: ${some(member_task_keys, tasksShown)}`;
 }
 
 function triggerText(

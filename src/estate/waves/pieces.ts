@@ -25,17 +25,21 @@ export function piecesOf(needs: Needs, familyOf: readonly Family[], maxUnit: num
   const whole = merged(families);
   return (whole.every(fits) ? whole : merged(blocksOf(needs, familyOf, maxUnit)))
     .flatMap((lists) => fits(lists) ? [lists.flat()] : cut(lists, familyOf, maxUnit))
-    .map((members): Piece => {
-      const shares = [...Map.groupBy(members, (member) => familyOf[member])]
-        .sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || a.head - b.head);
-      const isWhole = shares.every(([family, share]) => share.length === family.members.length);
-      const isCycle = members.length > maxUnit || isWhole && shares.length > 1;
-      return {
-        heads: shares.map(([{ head }]) => head),
-        role: isCycle ? "cycle" : isWhole ? shares[0][0].role : "part",
-        members: members.sort((a, b) => a - b),
-      };
-    });
+    .map((members) => pieceOf(members, familyOf, maxUnit));
+}
+
+function pieceOf(members: number[], familyOf: readonly Family[], maxUnit: number): Piece {
+  const shares = [...Map.groupBy(members, (member) => familyOf[member])]
+    .sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || a.head - b.head);
+  const isWhole = shares.every(([family, share]) => share.length === family.members.length);
+  const isCycle = members.length > maxUnit || isWhole && shares.length > 1;
+  const [[largest]] = shares;
+  const role = isWhole ? largest.role : "part";
+  return {
+    heads: shares.map(([{ head }]) => head),
+    role: isCycle ? "cycle" : role,
+    members: members.sort((a, b) => a - b),
+  };
 }
 
 /** So few pipelines are no lump, whatever joins them. */

@@ -52,7 +52,9 @@ function* order(must: Digraph, should: Digraph): Generator<number> {
     const [free, writers, others]: number[][] = [[], [], []];
     const offer = (node: number): void => {
       if (mustLeft[node] > 0) return;
-      (shouldLeft[node] === 0 ? free : unties.has(node) ? writers : others).push(node);
+      if (shouldLeft[node] === 0) free.push(node);
+      else if (unties.has(node)) writers.push(node);
+      else others.push(node);
     };
     const unties = new Set(nodes.filter((node) => inKnot(must, node).length > 0));
     nodes.toReversed().forEach(offer);

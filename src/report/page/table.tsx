@@ -102,7 +102,7 @@ export function Table<Row>(props: Props<Row>): VNode {
 }
 
 /** A search box whose text is a parameter of the address. */
-export function Filter({ name, label }: { name: string; label: string }): VNode {
+function Filter({ name, label }: { name: string; label: string }): VNode {
   return (
     <input
       type="search"

@@ -27,9 +27,8 @@ export interface Loaded {
   libraries: string[];
 }
 
-const TOO_LONG = `evaluation passed the limit of ${
-  grouped(MAX_STEPS)
-} steps or ${MAX_CALL_DEPTH} nested calls`;
+const TOO_LONG = `evaluation passed the limit of ${grouped(MAX_STEPS)} steps ` +
+  `or ${MAX_CALL_DEPTH} nested calls`;
 
 /** Whether a fault is the end of the steps or of the stack. */
 export function isExhaustion(fault: unknown): boolean {
@@ -103,12 +102,10 @@ function librariesOf(m: Machine, { dags, suspicions, suspects }: Bag, path: stri
 
 // Why the file, or a module that it imports, is not read to its end.
 function stopsOf(m: Machine, run: () => void): Doubt[] {
-  const describe = ({ site, types, why }: Raised): Doubt => ({
-    site,
-    reason: `loading the file raises ${types[0]}${
-      why ? ` (${why})` : ""
-    }, so the rest of it is not read`,
-  });
+  const describe = ({ site, types, why }: Raised): Doubt => {
+    const raised = why ? `${types[0]} (${why})` : types[0];
+    return { site, reason: `loading the file raises ${raised}, so the rest of it is not read` };
+  };
   try {
     run();
   } catch (fault) {

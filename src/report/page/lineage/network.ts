@@ -10,7 +10,7 @@ import {
   isProven,
   type LinkKind,
 } from "../../../estate/model.ts";
-import type { Direction } from "../../../estate/trace.ts";
+import type { Direction } from "../../../estate/view.ts";
 import type { PipelineRelationship } from "../../../insights/model.ts";
 import { append } from "../append.ts";
 

@@ -7,7 +7,7 @@ import { grouped } from "../../../base/words.ts";
 import { MAX_ARM_VALUE, Unknown, type Value } from "./value.ts";
 
 /** The most characters that the expressions and loops of one template may handle in all. */
-export const MAX_ARM_WORK = 100_000_000;
+const MAX_ARM_WORK = 100_000_000;
 
 /** What one JSON value counts for, besides its text. */
 const NODE_WEIGHT = 16;

@@ -7,10 +7,10 @@ export type ArmNode =
   | { kind: "access"; target: ArmNode; key: ArmNode; source: string };
 
 /** The longest expression that is parsed. ARM itself stops at 24,576 characters. */
-export const MAX_ARM_LENGTH = 1_000_000;
+const MAX_ARM_LENGTH = 1_000_000;
 
 /** How deep calls and accesses may nest in one expression. */
-export const MAX_ARM_NESTING = 100;
+const MAX_ARM_NESTING = 100;
 
 const ARM_FUNCTIONS = new Set(
   `add and array base64 base64tojson base64tostring bool cidrhost cidrsubnet coalesce concat

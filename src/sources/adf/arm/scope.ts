@@ -9,7 +9,7 @@ import { isSecure, isUnknownWhenEmpty, maskValue, needsValue } from "./parameter
 import { HOLE, isRecord, member, Unknown, type Value } from "./value.ts";
 
 /** How deep evaluation may go, through JSON, calls, parameters and variables together. */
-export const MAX_ARM_DEPTH = 500;
+const MAX_ARM_DEPTH = 500;
 
 /** The most rounds of a `copy` loop, as in ARM. */
 const MAX_ROUNDS = 800;

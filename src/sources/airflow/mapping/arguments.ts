@@ -27,7 +27,8 @@ function settingAt(task: Task, path: string): Value | undefined {
 
 /** The values of an argument that takes one or a list. */
 export function each(value: Value | undefined): Value[] {
-  return value instanceof List ? value.items : value === undefined ? [] : [value];
+  if (value instanceof List) return value.items;
+  return value === undefined ? [] : [value];
 }
 
 /** A templated argument's text, once rendered. */

@@ -1,6 +1,7 @@
 // Airflow's assets as data assets. They match only each other: writing to a bucket fires no schedule.
 
 import { type DataAsset, openReason, unknownAsset } from "../../../asset/asset.ts";
+import type { Reason } from "../../../asset/reason.ts";
 import { mapText, MASK, type Template } from "../../../asset/template.ts";
 import { Asset, Condition } from "../model/assets.ts";
 import { List, unwrap, type Value } from "../python/values.ts";
@@ -34,11 +35,18 @@ function assetOf(reader: Reader, value: Value): DataAsset {
   const [dataset, uri] = [spell(value.name), spell(value.uri)];
   const isAlias = value.kind === "alias";
   const origin = { via: VIA, dataset: isAlias ? undefined : dataset };
-  const reason = uri.includes(MASK) ? "masked" : openReason(value.uri) ??
-    (value.kind === "name" ? "missing_definition" : uri === "" ? "no_name" : undefined);
+  const reason = whyUnproven(value, uri);
   if (reason) return unknownAsset(origin, { reason }, TYPE);
   const identity = isAlias ? `asset-alias://${uri}` : uri;
   return { signature: identity, identity, asset_type: TYPE, properties: origin };
+}
+
+function whyUnproven(asset: Asset, spelledUri: string): Reason | undefined {
+  if (spelledUri.includes(MASK)) return "masked";
+  const open = openReason(asset.uri);
+  if (open) return open;
+  if (asset.kind === "name") return "missing_definition";
+  return spelledUri === "" ? "no_name" : undefined;
 }
 
 // As Airflow does: no password, no slash or fragment at the end, and the query in order.

@@ -45,7 +45,8 @@ export function codeOf(reader: Reader, task: Task, { sql, runs }: Operator): Cod
     // `bash run.sh` is a command, and no file's name.
     const isFile = typeof tail === "string" && TEMPLATE_FILE.test(tail) &&
       (sql || !/\s/.test(tail));
-    return !isFile ? expand(value, 0) : typeof value === "string" ? load(value, 0) : [UNKNOWN_TEXT];
+    if (!isFile) return expand(value, 0);
+    return typeof value === "string" ? load(value, 0) : [UNKNOWN_TEXT];
   });
   const isInRaw = texts.length === 0 || (!hasFiles && isWrittenOut(task, argument));
   return { texts, sha256: isInRaw ? undefined : hashJson(texts.map(show)), missing: [...missing] };

@@ -70,17 +70,12 @@ function passValues({ graph, tasks }: Draft): void {
 
 function duplicates(drafts: readonly Draft[]): Finding[] {
   const owners = new Map(drafts.map(({ graph, file }) => [graph.name, file]));
-  return drafts.filter(({ id, graph }) => id !== undefined && id !== graph.name).map((
-    { id = "", graph, file },
-  ) => ({
-    kind: "duplicate_name",
-    severity: "warning",
-    message: `The DAG id ${JSON.stringify(id)} is defined in ${
-      owners.get(id)
-    } and again in ${file}, which is listed as ${JSON.stringify(graph.name)}.`,
-    pipeline: graph.name,
-    file,
-  }));
+  return drafts.flatMap(({ id, graph: { name: pipeline }, file }): Finding[] => {
+    if (id === undefined || id === pipeline) return [];
+    const message = `The DAG id ${JSON.stringify(id)} is defined in ${owners.get(id)} and again ` +
+      `in ${file}, which is listed as ${JSON.stringify(pipeline)}.`;
+    return [{ kind: "duplicate_name", severity: "warning", message, pipeline, file }];
+  });
 }
 
 function missingTemplates({ graph: { name: pipeline }, file, tasks }: Draft): Finding[] {
@@ -105,14 +100,15 @@ function danglingReferences(graph: SourceGraph, ids: ReadonlySet<string>): Findi
     const target = invokes_workflow ?? waits_for ??
       (workflow_pattern === undefined ? undefined : "");
     if (target === undefined || ids.has(target)) return [];
-    const subject = `Task ${JSON.stringify(node.task_key)} of ${JSON.stringify(pipeline)} ${
-      invokes_workflow === undefined ? "waits for" : "starts"
-    }`;
-    const message = target === ""
-      ? `${subject} a DAG whose id is not known.`
-      : `${subject} ${JSON.stringify(target)}, which is not in the export.${
-        ids.size > MOST_SUGGESTED ? "" : didYouMean(target, ids)
-      }`;
+    const verb = invokes_workflow === undefined ? "waits for" : "starts";
+    const subject = `Task ${JSON.stringify(node.task_key)} of ${JSON.stringify(pipeline)}`;
+    const message = `${subject} ${verb} ${absentDag(target, ids)}`;
     return [{ kind: "dangling_reference", severity: "warning", message, ...where }];
   });
+}
+
+function absentDag(id: string, ids: ReadonlySet<string>): string {
+  if (id === "") return "a DAG whose id is not known.";
+  const suggestion = ids.size > MOST_SUGGESTED ? "" : didYouMean(id, ids);
+  return `${JSON.stringify(id)}, which is not in the export.${suggestion}`;
 }

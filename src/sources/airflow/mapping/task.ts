@@ -95,11 +95,8 @@ export function draftTask(reader: Reader, task: Task, keys: ReadonlyMap<Task, st
 }
 
 function functionOf(value: Value | undefined): Func | undefined {
-  return value instanceof Builtin
-    ? functionOf(value.bound[0])
-    : value instanceof Func
-    ? value
-    : undefined;
+  if (value instanceof Builtin) return functionOf(value.bound[0]);
+  return value instanceof Func ? value : undefined;
 }
 
 function hasOwnCode({ subclass }: Task): boolean {

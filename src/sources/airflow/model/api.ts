@@ -103,8 +103,14 @@ const API = new Map(Object.entries<Entry>({
     const key = argument(args, 1, "key") ?? "return_value";
     return task instanceof Task ? new Output(bag, [{ task, key: "" }]).item(m, key) : undefined;
   },
-  chain: (bag, m, args) => (chain(m, bag, args.positional), null),
-  chain_linear: (bag, m, args) => (cross(m, bag, args.positional), null),
+  chain(bag, m, args) {
+    chain(m, bag, args.positional);
+    return null;
+  },
+  chain_linear(bag, m, args) {
+    cross(m, bag, args.positional);
+    return null;
+  },
   cross_downstream(bag, m, args) {
     cross(m, bag, [
       itemsOf(m, argument(args, 0, "from_tasks") ?? null),

@@ -177,7 +177,11 @@ export function dagFactory(bag: Bag, func: Value, options: Dict, site: Site): Bu
       keywords: merged(options, new Dict([["dag_id", id]])),
     });
     m.site = outer;
-    if (!(func instanceof Func)) return within(m, dag, () => (call(m, func, args), dag));
+    const build = (given: Args): Value => {
+      within(m, dag, () => call(m, func, given));
+      return dag;
+    };
+    if (!(func instanceof Func)) return build(args);
     const values = bindParameters(m, func, args);
     const declared = dag.args.get("params");
     if (values.size > 0) {
@@ -187,6 +191,6 @@ export function dagFactory(bag: Bag, func: Value, options: Dict, site: Site): Bu
       );
     }
     const keywords = new Dict([...values.keys()].map((name) => [name, runParameter()]));
-    return within(m, dag, () => (call(m, func, { positional: [], keywords }), dag));
+    return build({ positional: [], keywords });
   });
 }

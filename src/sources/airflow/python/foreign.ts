@@ -110,7 +110,8 @@ function classify(m: Machine, callee: Unknown, name: string, { keywords }: Args)
     );
   if (mayBuild) return "foreign";
   // What a data library gives back, such as a decorator with its options, is as harmless as it is.
-  return made ? "library" : /^[a-z_]/.test(name) ? "method" : "foreign";
+  if (made) return "library";
+  return /^[a-z_]/.test(name) ? "method" : "foreign";
 }
 
 /** The result of calling a value that is not known. */

@@ -151,7 +151,8 @@ export class Dict extends Obj {
 
 /** The items of a list, or the values of a dict. */
 export function contentsOf(value: Value | undefined): Iterable<Value> {
-  return value instanceof List ? value.items : value instanceof Dict ? value.cells.values() : [];
+  if (value instanceof List) return value.items;
+  return value instanceof Dict ? value.cells.values() : [];
 }
 
 /** The arguments of a call. */

@@ -126,7 +126,8 @@ function typesOf(value: Value): readonly string[] | undefined {
   if (value instanceof Native) return value.types;
   if (value instanceof Obj) return undefined;
   if (typeof value === "boolean") return ["bool", "int"];
-  return [value === null ? "NoneType" : typeof value === "bigint" ? "int" : "float"];
+  if (value === null) return ["NoneType"];
+  return [typeof value === "bigint" ? "int" : "float"];
 }
 
 function isInstance(value: Value, type: Value): Answer {

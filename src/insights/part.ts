@@ -1,0 +1,31 @@
+// Authored JSON read leniently, with the path to each part kept for its messages.
+
+import { asArray, asObject, formatPath, type JsonObject } from "../base/json.ts";
+import type { JsonPath } from "../base/json.ts";
+import type { Problem } from "../graph/problem.ts";
+
+/** An object within the insights, and the way to it. */
+export interface Part {
+  /** The object; empty where the JSON holds something else. */
+  value: JsonObject;
+  /** Its path. */
+  path: JsonPath;
+}
+
+/** The object under a key. */
+export function partAt({ value, path }: Part, key: string): Part {
+  return { value: asObject(value[key]), path: [...path, key] };
+}
+
+/** The objects in the list under a key. */
+export function partsAt({ value, path }: Part, key: string): Part[] {
+  return asArray(value[key]).map((item, index) => ({
+    value: asObject(item),
+    path: [...path, key, index],
+  }));
+}
+
+/** A problem with one key of an object. */
+export function problemAt({ path }: Part, key: string, message: string): Problem {
+  return { path: formatPath([...path, key]), message };
+}
