@@ -18,6 +18,7 @@ export type Reason =
   | "unused_binding"
   | "missing_definition"
   | "missing_connection"
+  | "missing_template"
   | "ambiguous_definition"
   | "unknown_connector"
   | "unknown_activity";
@@ -42,6 +43,7 @@ export const REASONS: Readonly<Record<Reason, string>> = {
   unused_binding: "a folder or file is passed that the location does not read",
   missing_definition: "the dataset or data flow is not in the export",
   missing_connection: "the connection is not in the export",
+  missing_template: "the file that holds the SQL is not in the export",
   ambiguous_definition: "two different definitions share the name",
   unknown_connector: "the connector is not known",
   unknown_activity: "what the activity does with it is not known",

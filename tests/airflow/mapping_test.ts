@@ -302,6 +302,24 @@ Deno.test("template files are followed through includes, and a missing one is re
   assert.deepEqual(findings.map(({ kind, task }) => [kind, task]), [["dangling_reference", "b"]]);
 });
 
+Deno.test("a missing template file is the reason, and only SQL that a run builds is dynamic", () => {
+  const cases = [
+    [`"gone.sql"`, ["missing_template"]],
+    [`"outer.sql"`, ["missing_template"]],
+    [`["gone.sql", "SELECT * FROM s.t"]`, ["missing_template", "connection://c/s.t"]],
+    [`["gone.sql", "{{ params.sql }}"]`, ["missing_template", "dynamic_sql"]],
+    [`"{{ params.sql }}"`, ["dynamic_sql"]],
+  ];
+  for (const [sql, expected] of cases) {
+    const { tasks } = dagWith(
+      [`op.SQLExecuteQueryOperator(task_id="a", conn_id="c", sql=${sql})`],
+      { "outer.sql": `INSERT INTO s.t {% include "gone.sql" %}` },
+    );
+    const reads = tasks.a.data_reads.map((read) => read.identity ?? read.properties.reason);
+    assert.deepEqual(reads, expected, sql);
+  }
+});
+
 // An operator's arguments, then what it reads and what it writes.
 const TRANSFERS = [
   [

@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import type { ExprNode } from "py-ast";
-import { replaceInText, show, type Template } from "../../../asset/template.ts";
+import { replaceInText, show, type Slot, type Template } from "../../../asset/template.ts";
 import { hashJson } from "../../../base/hash.ts";
 import type { Task } from "../model/task.ts";
 import { locate, pathText } from "../python/library/paths.ts";
@@ -22,6 +22,9 @@ export interface Code {
   missing: string[];
 }
 
+/** What stands for a template file that the export lacks. It is told from other slots by `===`. */
+export const MISSING_FILE: Slot = Object.freeze({ ...UNKNOWN_TEXT });
+
 const TEMPLATE_FILE = /\.(sql|hql|sh|bash)$/;
 const INCLUDE = /\{%-? *include +['"]([^'"]{1,500})['"] *-?%\}/;
 const MAX_INCLUDE_DEPTH = 8;
@@ -34,8 +37,11 @@ export function codeOf(reader: Reader, task: Task, { sql, runs }: Operator): Cod
   let hasFiles = false;
   const load = (name: string, depth: number): Template => {
     const text = templateFile(reader, task, name);
-    if (text === undefined) missing.add(reader.name([name]));
-    else hasFiles = true;
+    if (text === undefined) {
+      missing.add(reader.name([name]));
+      return [MISSING_FILE];
+    }
+    hasFiles = true;
     return depth < MAX_INCLUDE_DEPTH ? expand(text, depth + 1) : [UNKNOWN_TEXT];
   };
   const expand = (value: Value | undefined, depth: number): Template =>

@@ -1,11 +1,12 @@
 // Connections, and the tables on them, whose names depend on what any task tells of the engine.
 
-import { type DataAsset, openReason, type Placement } from "../../../asset/asset.ts";
+import { type DataAsset, openReason, type Placement, unknownAsset } from "../../../asset/asset.ts";
 import { foldName } from "../../../asset/engine.ts";
 import { literalText, type Template, template } from "../../../asset/template.ts";
 import { compareText } from "../../../base/names.ts";
 import type { Resource } from "../../../graph/discovery.ts";
 import { sqlEffects } from "../../../sql/assets.ts";
+import { MISSING_FILE } from "./code.ts";
 import type { TaskDraft } from "./task.ts";
 import type { Login } from "./uses.ts";
 
@@ -78,9 +79,14 @@ export function placeData(
       );
     } else {
       const effects = effectsOf(use.sql, "sql");
-      for (const access of ["reads", "writes", "removes"] as const) {
-        found[access].push(effects[access]);
-      }
+      const present = template(use.sql.filter((piece) => piece !== MISSING_FILE));
+      found.reads.push(
+        use.sql.includes(MISSING_FILE)
+          ? blamingMissingFile(effects.reads, effectsOf(present, "sql").reads)
+          : effects.reads,
+      );
+      found.writes.push(effects.writes);
+      found.removes.push(effects.removes);
       opaque.push(effects.opaque);
     }
   }
@@ -89,6 +95,20 @@ export function placeData(
   node.data_reads = found.reads.flat();
   node.data_writes = found.writes.flat();
   node.properties = { ...node.properties, opaque: some(opaque), removes: some(found.removes) };
+}
+
+// To the SQL reader a missing file looks like SQL that a run builds. That reason stays only where
+// the SQL that is present gives it too.
+function blamingMissingFile(reads: DataAsset[], ofPresent: DataAsset[]): DataAsset[] {
+  const isDynamic = ({ properties }: DataAsset): boolean => properties?.reason === "dynamic_sql";
+  const isAlsoDynamic = ofPresent.some(isDynamic);
+  return reads.flatMap((read) => {
+    const { properties, asset_type } = read;
+    if (!properties || !isDynamic(read)) return read;
+    const { store } = properties;
+    const missing = unknownAsset(properties, { store, reason: "missing_template" }, asset_type);
+    return isAlsoDynamic ? [missing, read] : missing;
+  });
 }
 
 /** Every connection that some task names. */
