@@ -51,14 +51,14 @@
  * @module
  */
 
-// Input
-export { Refusal, Unreadable } from "./src/base/errors.ts";
-export type { Position } from "./src/base/errors.ts";
-export type { Json, JsonObject, JsonPath } from "./src/base/json.ts";
+// 1. Files in, and what can go wrong with them
 export { inlineFiles, type SourceFile } from "./src/base/source_file.ts";
+export { type Position, Refusal, Unreadable } from "./src/base/errors.ts";
+export type { Json, JsonObject, JsonPath } from "./src/base/json.ts";
 
-// Sources
-export { type AdfOptions, discoverAdf } from "./src/sources/adf/discover.ts";
+// 2. Discovery: from an export to one graph for each pipeline
+export { discoverAdf } from "./src/sources/adf/discover.ts";
+export type { AdfOptions } from "./src/sources/adf/export/read.ts";
 export { discoverAirflow } from "./src/sources/airflow/discover.ts";
 export type {
   Discovery,
@@ -68,17 +68,10 @@ export type {
   Resource,
   Survey,
 } from "./src/graph/discovery.ts";
-
-// The source graph
-export type * from "./src/graph/model.ts";
 export { branchesOf, triggersOf, type Visit, walk } from "./src/graph/walk.ts";
-export { type GraphDocument, graphDocument } from "./src/graph/document.ts";
-export { type GraphReading, readGraphDocument } from "./src/graph/read.ts";
-export type { Problem } from "./src/graph/problem.ts";
-export { hashJson } from "./src/base/hash.ts";
-export { jsonChunks, parseDocument } from "./src/base/large_json.ts";
+export type * from "./src/graph/model.ts";
 
-// Assets and lineage within a graph
+// 3. Assets: what a task reads and writes, and how much of that is proven
 export { describeAsset, proofOf } from "./src/asset/asset.ts";
 export type {
   AssetProperties,
@@ -91,12 +84,8 @@ export type {
 export { explainReason, type Reason } from "./src/asset/reason.ts";
 export type { StandIn, Store } from "./src/asset/store.ts";
 export type { Piece, Slot, Template, Wildcard } from "./src/asset/template.ts";
-export { deriveLineage } from "./src/lineage/edges.ts";
-export { matchAssets } from "./src/lineage/match.ts";
-export { type SqlEffects, sqlEffects } from "./src/sql/assets.ts";
-export { maskJson, maskText } from "./src/secrets/mask.ts";
 
-// The inventory
+// 4. The inventory
 export { projectInventory } from "./src/inventory/project.ts";
 export type {
   Inventory,
@@ -107,27 +96,43 @@ export type {
 } from "./src/inventory/project.ts";
 export { type Profile, profileOf, type Size } from "./src/inventory/profile.ts";
 
-// Insights
-export type * from "./src/insights/model.ts";
+// 5. Insights: checking and recording what an agent or a person concludes
 export { type EnrichDocuments, enrichInventory, type Enrichment } from "./src/insights/enrich.ts";
-export {
-  type BareInventory,
-  type InventoryReading,
-  rebuildInventory,
-} from "./src/insights/rebuild.ts";
-export { authoredForm, stampInsights } from "./src/insights/stamp.ts";
 export { type InsightsReading, validateInsights } from "./src/insights/validate.ts";
+export { authoredForm } from "./src/insights/stamp.ts";
+export type { BareInventory } from "./src/insights/rebuild.ts";
+export type * from "./src/insights/model.ts";
 
-// The estate: across pipelines
-export * from "./src/estate/model.ts";
+// 6. The estate: links, selections, waves and findings across pipelines
 export { buildEstate } from "./src/estate/build.ts";
+export { isProven } from "./src/estate/model.ts";
+export type {
+  Access,
+  Control,
+  End,
+  Estate,
+  Handoff,
+  HandoffKind,
+  Hub,
+  Link,
+  LinkKind,
+} from "./src/estate/model.ts";
 export { linksOf } from "./src/estate/links.ts";
 export { downstreamOf, type EstateLineage, lineageOf, selectEstate } from "./src/estate/select.ts";
 export { parseSelector, type Selector } from "./src/estate/selector.ts";
-export * from "./src/estate/describe.ts";
-export * from "./src/estate/waves/plan.ts";
-export type { Role } from "./src/estate/waves/families.ts";
-export * from "./src/estate/findings/findings.ts";
+export { describePipeline } from "./src/estate/describe.ts";
+export type {
+  AssetUse,
+  GraphSummary,
+  Neighbour,
+  PipelineSummary,
+  TaskSummary,
+  TriggerSummary,
+} from "./src/estate/describe.ts";
+export { planWaves } from "./src/estate/waves/plan.ts";
+export type { Cycle, Unit, Wait, Wave, WaveOptions, WavePlan } from "./src/estate/waves/plan.ts";
+export { findingsOf } from "./src/estate/findings/findings.ts";
+export type { EstateFindings, Gap, SelfHostedRuntime } from "./src/estate/findings/findings.ts";
 export type {
   Coverage,
   Share,
@@ -137,7 +142,30 @@ export type {
 export type { Starts } from "./src/estate/findings/starts.ts";
 export type { BlindSpot, System } from "./src/estate/findings/systems.ts";
 
-// Schemas
+// 7. The report and the exports
+export { buildReport } from "./src/report/build.ts";
+export { reportHtml } from "./src/report/html.ts";
+export type * from "./src/report/model.ts";
+export { type EventStamp, toOpenLineage } from "./src/export/openlineage.ts";
+export { type Arrow, type Box, type Diagram, diagramOf } from "./src/export/diagram.ts";
+export { toMermaid } from "./src/export/mermaid.ts";
+export { toDot } from "./src/export/dot.ts";
+export { toLinkTable } from "./src/export/csv.ts";
+export type { Exported } from "./src/export/exported.ts";
+
+// 8. Two discoveries compared
+export { diffDiscoveries } from "./src/diff/diff.ts";
+export type * from "./src/diff/model.ts";
+export { ADF_NOISE } from "./src/sources/adf/noise.ts";
+export { AIRFLOW_NOISE } from "./src/sources/airflow/noise.ts";
+export type { Leniency, Noise } from "./src/graph/noise.ts";
+
+// 9. Saved documents: writing, reading and verifying them
+export { type GraphDocument, graphDocument } from "./src/graph/document.ts";
+export { type GraphReading, readGraphDocument } from "./src/graph/read.ts";
+export type { Problem } from "./src/graph/problem.ts";
+export { jsonChunks, parseDocument } from "./src/base/large_json.ts";
+export { hashJson } from "./src/base/hash.ts";
 export {
   discoveryReportSchema,
   graphDocumentSchema,
@@ -145,18 +173,7 @@ export {
 } from "./src/graph/schema.ts";
 export { insightsSchema, inventorySchema, stampedInsightsSchema } from "./src/insights/schema.ts";
 
-// What people see
-export { buildReport } from "./src/report/build.ts";
-export { reportHtml } from "./src/report/html.ts";
-export type * from "./src/report/model.ts";
-export { toLinkTable } from "./src/export/csv.ts";
-export { type Arrow, type Box, type Diagram, diagramOf } from "./src/export/diagram.ts";
-export { toDot } from "./src/export/dot.ts";
-export type { Exported } from "./src/export/exported.ts";
-export { toMermaid } from "./src/export/mermaid.ts";
-export { type EventStamp, toOpenLineage } from "./src/export/openlineage.ts";
-export { diffDiscoveries } from "./src/diff/diff.ts";
-export type * from "./src/diff/model.ts";
-export type { Leniency, Noise } from "./src/graph/noise.ts";
-export { ADF_NOISE } from "./src/sources/adf/noise.ts";
-export { AIRFLOW_NOISE } from "./src/sources/airflow/noise.ts";
+// 10. The parts that a source of one's own needs
+export { deriveLineage } from "./src/lineage/edges.ts";
+export { type SqlEffects, sqlEffects } from "./src/sql/assets.ts";
+export { maskJson, maskText } from "./src/secrets/mask.ts";

@@ -32,3 +32,13 @@ export class Unreadable extends Error {
     return position ? `line ${position.line}, column ${position.column}: ${message}` : message;
   }
 }
+
+/** What some reading gives, or the {@link Unreadable} that it throws. */
+export function orUnreadable<Result>(read: () => Result): Result | Unreadable {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Unreadable) return error;
+    throw error;
+  }
+}

@@ -1,7 +1,7 @@
 import process from "node:process";
 import { type Command, Option } from "commander";
 import { jsonChunks } from "../base/large_json.ts";
-import type { SourceName } from "../commands/pick_source.ts";
+import { SOURCE_NAMES, type SourceName } from "../commands/choices.ts";
 import { describeFile } from "../graph/discovery.ts";
 import { examples, jsonOption, outputDirOption } from "./options.ts";
 import { progressLine } from "./progress.ts";
@@ -30,10 +30,8 @@ export function addDiscoverCommand(program: Command): void {
     .addOption(outputDirOption())
     .option("--pipeline <name>", "keep only this pipeline")
     .addOption(
-      new Option("--source <name>", "what the export is; detected when omitted").choices([
-        "adf",
-        "airflow",
-      ]),
+      new Option("--source <name>", "what the export is; detected when omitted")
+        .choices(SOURCE_NAMES),
     )
     .option(
       "--arm-parameters <file>",

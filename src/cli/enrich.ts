@@ -1,8 +1,8 @@
 import process from "node:process";
 import { Argument, type Command } from "commander";
 import { count } from "../base/words.ts";
+import { SCHEMA_NAMES, type SchemaName } from "../commands/choices.ts";
 import type { EnrichResult } from "../commands/enrich.ts";
-import type { SchemaName } from "../commands/schema.ts";
 import { examples, outputDirOption } from "./options.ts";
 import { EXIT, printError, printNote, printWarning, write } from "./terminal.ts";
 
@@ -11,14 +11,6 @@ interface EnrichOptions {
   insightsPath: string;
   out?: string;
 }
-
-const SCHEMA_NAMES: SchemaName[] = [
-  "insights",
-  "stamped-insights",
-  "inventory",
-  "graphs",
-  "discovery-report",
-];
 
 /** Adds `enrich` and `schema`. */
 export function addEnrichCommands(program: Command): void {

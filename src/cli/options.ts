@@ -1,11 +1,11 @@
 import { Option } from "commander";
+import { DEFAULT_OUTPUT_DIR } from "../commands/choices.ts";
 import { commandLine } from "./terminal.ts";
 
 /** `--output-dir`, which every command takes alike. */
 export function outputDirOption(): Option {
-  return new Option("--output-dir <dir>", "the folder of plumbline's files").default(
-    "plumbline_output",
-  );
+  return new Option("--output-dir <dir>", "the folder of plumbline's files")
+    .default(DEFAULT_OUTPUT_DIR);
 }
 
 /** `--json`, for a command that otherwise prints text. */

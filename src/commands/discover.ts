@@ -18,7 +18,8 @@ import type { SourceGraph } from "../graph/model.ts";
 import { profileOf } from "../inventory/profile.ts";
 import { type InventorySummary, projectInventory } from "../inventory/project.ts";
 import { type LineageTally, tallyLineage } from "../lineage/tally.ts";
-import { belongsWith, readSource, type SourceName } from "./pick_source.ts";
+import type { SourceName } from "./choices.ts";
+import { belongsWith, readSource } from "./pick_source.ts";
 import { type InsightsFate, saveDiscovery } from "./save_discovery.ts";
 
 /** What to discover, and where to put it. */

@@ -44,7 +44,7 @@ export function loadDiscovery(outputDir: string): SavedDiscovery {
   };
 
   const graphs = readGraphDocument(parse(FILES.graphs, graphsFile));
-  if (!graphs.ok) throw unusable(FILES.graphs, describe(graphs.problems[0]));
+  if (!graphs.ok) throw unusable(FILES.graphs, describeProblem(graphs.problems[0]));
   const { document } = graphs;
   const checkPaired = (name: FileName, part: { source_graphs_sha256?: string }): void => {
     if (part.source_graphs_sha256 === document.document_sha256) return;
@@ -55,7 +55,7 @@ export function loadDiscovery(outputDir: string): SavedDiscovery {
     discoveryReportSchema,
     parse(FILES.report, reportFile),
   );
-  if (!report) throw unusable(FILES.report, describe(problems[0]));
+  if (!report) throw unusable(FILES.report, describeProblem(problems[0]));
   checkPaired(FILES.report, report);
   if (!insightsFile) return { document, report };
 
@@ -73,6 +73,6 @@ export function nothingDiscovered(outputDir: string): string {
     `Run discover first, or point --output-dir at the folder that it wrote.`;
 }
 
-function describe({ path, message }: Problem): string {
+function describeProblem({ path, message }: Problem): string {
   return path === "" ? `it ${message}` : `${path}: ${message}`;
 }

@@ -1,19 +1,18 @@
 // The one place outside `sources/` that knows which sources there are.
 
 import { Buffer } from "node:buffer";
-import { Refusal, Unreadable } from "../base/errors.ts";
+import { orUnreadable, Refusal, Unreadable } from "../base/errors.ts";
 import type { SourceFile } from "../base/source_file.ts";
 import type { Discovery } from "../graph/discovery.ts";
 import type { Noise } from "../graph/noise.ts";
-import { type AdfOptions, discoverAdf } from "../sources/adf/discover.ts";
+import { discoverAdf } from "../sources/adf/discover.ts";
+import type { AdfOptions } from "../sources/adf/export/read.ts";
 import { ADF_NOISE } from "../sources/adf/noise.ts";
 import { AIRFLOW_NOISE } from "../sources/airflow/noise.ts";
+import type { SourceName } from "./choices.ts";
 
 // A template named by itself would otherwise take its defaults, perhaps another environment's.
 export { isParametersFileOf as belongsWith } from "../sources/adf/export/parameter_files.ts";
-
-/** The name of a source. */
-export type SourceName = "adf" | "airflow";
 
 /** Reads files as the given source, or as the one that they turn out to hold. */
 export async function readSource(
@@ -46,11 +45,8 @@ async function readAirflow(files: readonly SourceFile[]): Promise<Discovery> {
 
 function mentionsAirflow({ path, read }: SourceFile): boolean {
   if (!/\.py$/i.test(path)) return false;
-  try {
-    // Without its zero bytes, UTF-16 shows the same letters.
-    return /airflow/i.test(Buffer.from(read()).toString("latin1").replaceAll("\0", ""));
-  } catch (error) {
-    if (error instanceof Unreadable) return true;
-    throw error;
-  }
+  const bytes = orUnreadable(read);
+  if (bytes instanceof Unreadable) return true;
+  // Without its zero bytes, UTF-16 shows the same letters.
+  return /airflow/i.test(Buffer.from(bytes).toString("latin1").replaceAll("\0", ""));
 }

@@ -1,16 +1,11 @@
-import { Unreadable } from "../base/errors.ts";
+import { orUnreadable, Unreadable } from "../base/errors.ts";
 import type { Json } from "../base/json.ts";
 import { parseDocument } from "../base/large_json.ts";
 import type { FoundInsights } from "../insights/supersede.ts";
 
 /** A saved file's JSON, or why it has none; `undefined` for a file that is absent. */
 export function parseSaved(bytes: Uint8Array | undefined): Json | Unreadable | undefined {
-  try {
-    return bytes && parseDocument(bytes);
-  } catch (error) {
-    if (error instanceof Unreadable) return error;
-    throw error;
-  }
+  return bytes && orUnreadable(() => parseDocument(bytes));
 }
 
 /** What a file of insights holds, however damaged it is. */

@@ -1,17 +1,15 @@
 import { z } from "zod";
 import { discoveryReportSchema, graphDocumentSchema } from "../graph/schema.ts";
 import { insightsSchema, inventorySchema, stampedInsightsSchema } from "../insights/schema.ts";
+import type { SchemaName } from "./choices.ts";
 
-const SCHEMAS = {
+const SCHEMAS: Record<SchemaName, [title: string, schema: z.ZodType]> = {
   "insights": ["Insights, as enrich takes them", insightsSchema],
   "stamped-insights": ["agentic_insights.json", stampedInsightsSchema],
   "inventory": ["inventory.json", inventorySchema],
   "graphs": ["source_graphs.json", graphDocumentSchema],
   "discovery-report": ["discovery_report.json", discoveryReportSchema],
-} as const;
-
-/** A format that has a schema. */
-export type SchemaName = keyof typeof SCHEMAS;
+};
 
 /** The JSON Schema (draft 2020-12) of one of plumbline's formats. */
 export function jsonSchemaOf(name: SchemaName): Record<string, unknown> {

@@ -79,9 +79,11 @@ function withoutClutter(files: SourceFile[]): SourceFile[] {
   const isOutput = (folder: string): boolean => holdsOutput((below) => paths.has(folder + below));
   const isEntered = (path: string): boolean => {
     let folder = "";
-    return path.split("/").slice(0, -1).every((name) =>
-      !PASSED_OVER.folders.has(name) && !paths.has(`${folder += `${name}/`}${PASSED_OVER.marker}`)
-    );
+    for (const name of path.split("/").slice(0, -1)) {
+      folder += `${name}/`;
+      if (PASSED_OVER.folders.has(name) || paths.has(folder + PASSED_OVER.marker)) return false;
+    }
+    return true;
   };
   return files.filter(({ path }) => isEntered(path) && !isOwnPath(path, isOutput));
 }

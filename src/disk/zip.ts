@@ -121,7 +121,7 @@ function withDistinctPaths(entries: Entry[]): Entry[] {
     const extension = posix.extname(entry.path);
     const stem = entry.path.slice(0, entry.path.length - extension.length);
     let [number, path] = [repeats.get(entry.path) ?? 1, entry.path];
-    if (repeats.has(path)) { while (taken.has(path)) path = `${stem} (${++number})${extension}`; }
+    while (repeats.has(entry.path) && taken.has(path)) path = `${stem} (${++number})${extension}`;
     repeats.set(entry.path, number);
     return { ...entry, path };
   });

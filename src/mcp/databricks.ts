@@ -1,6 +1,7 @@
 // Putting a file where an agent inside Databricks can read it: a volume, or the workspace.
 
 import { posix } from "node:path";
+import { MASK } from "../asset/template.ts";
 import { Refusal } from "../base/errors.ts";
 import { asObject, asString } from "../base/json.ts";
 import { isLoopback } from "./hosts.ts";
@@ -37,11 +38,8 @@ export async function upload(file: Upload, credentials: Credentials): Promise<st
   if (top !== "" || !path.isWellFormed() || steps.some((step) => /^\.{0,2}$/.test(step))) {
     throw new Refusal(`${JSON.stringify(file.path)} must start with / and hold no . or .. step.`);
   }
-  const requests = (file.store === "volume" ? toVolume : toWorkspace)(
-    path,
-    file.content,
-    overwrite,
-  );
+  const requestsFor = file.store === "volume" ? toVolume : toWorkspace;
+  const requests = requestsFor(path, file.content, overwrite);
   const workspace = workspaceOf(credentials);
   for (const request of requests) await send(workspace, request);
   return path;
@@ -104,7 +102,7 @@ async function send({ host, token }: Required<Credentials>, [path, init]: Reques
   if (failure === undefined) return;
   // A proxy's error may quote the request. A host has no case, should the two values be swapped.
   const quoted = new RegExp(RegExp.escape(token), "gi");
-  throw new Refusal(`The upload failed. ${host} ${failure}`.replace(quoted, "<masked>"));
+  throw new Refusal(`The upload failed. ${host} ${failure}`.replace(quoted, MASK));
 }
 
 async function failureOf(response: Response): Promise<string | undefined> {

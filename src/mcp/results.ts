@@ -16,7 +16,7 @@ const number = z.number();
 const flag = z.boolean();
 
 /** An object of a format that the `schema` tool describes in full. */
-export function described(what: string, schema: string): z.ZodType<object> {
+function described(what: string, schema: string): z.ZodType<object> {
   return object({}).describe(`${what} See the schema tool, name "${schema}".`);
 }
 

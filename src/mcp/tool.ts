@@ -3,6 +3,7 @@
 import type { CallToolResult, McpServer, ToolAnnotations } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { describeFailure } from "../base/errors.ts";
+import { DEFAULT_OUTPUT_DIR } from "../commands/choices.ts";
 import { cursorAt, fragmentOf, PAGING_BYTES, placeOf, START } from "./cursor.ts";
 import { fragment, object } from "./results.ts";
 import { jsonWithin, LONGEST_PAGED, REPLY_BYTES, roomBeside } from "./size.ts";
@@ -31,7 +32,7 @@ const failure = object({
 
 /** The `output_dir` argument. */
 export const outputDir: z.ZodDefault<z.ZodString> = path("The folder of plumbline's files.")
-  .default("plumbline_output");
+  .default(DEFAULT_OUTPUT_DIR);
 
 /** The arguments with which a long answer is read in pages. */
 export const paging = {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { count, grouped } from "../../base/words.ts";
+import { DEFAULT_OUTPUT_DIR } from "../../commands/choices.ts";
 import type { DiscoverResult } from "../../commands/discover.ts";
 import { commandLine } from "../terminal.ts";
 
@@ -77,7 +78,7 @@ export function insightsNote({ insights, superseded }: DiscoverResult): string |
 }
 
 function nextCommand(command: string, outputDir: string): string {
-  if (outputDir === "plumbline_output") return commandLine(command);
+  if (outputDir === DEFAULT_OUTPUT_DIR) return commandLine(command);
   const word = /^[\w./:=+,@-]+$/.test(outputDir)
     ? outputDir
     : `'${outputDir.replaceAll("'", `'\\''`)}'`;

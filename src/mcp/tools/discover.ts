@@ -4,6 +4,7 @@ import { Refusal } from "../../base/errors.ts";
 import { asObject, isObject } from "../../base/json.ts";
 import { compareText } from "../../base/names.ts";
 import { inlineFiles, type SourceFile } from "../../base/source_file.ts";
+import { SOURCE_NAMES } from "../../commands/choices.ts";
 import { confined, confinedFile, confinedOutput } from "../../commands/confine.ts";
 import { discover } from "../../commands/discover.ts";
 import { discovered, object } from "../results.ts";
@@ -27,7 +28,7 @@ export const discoverTool: Tool = tool({
         "pipeline/load.json or dags/etl.py, to its JSON or its text.",
     }),
     output_dir: outputDir,
-    source: z.enum(["adf", "airflow"]).optional().describe("Detected when omitted."),
+    source: z.enum(SOURCE_NAMES).optional().describe("Detected when omitted."),
     pipeline: z.string().optional().describe("Keep only this pipeline."),
     arm_parameters: path("An ARM parameters file, in place of the template's own.").optional(),
   }),

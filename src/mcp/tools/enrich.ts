@@ -136,7 +136,8 @@ async function send(preparation: Preparation, args: Input, credentials: Credenti
 function insightsOutline(): object {
   const { $schema: _draft, $defs, ...schema } = jsonSchemaOf("insights");
   return JSON.parse(JSON.stringify(schema, (key, value) => {
+    if (key === "allOf") return undefined;
     const name = asString(value?.$ref)?.replace("#/$defs/", "");
-    return key === "allOf" ? undefined : name ? asObject($defs)[name] : value;
+    return name ? asObject($defs)[name] : value;
   }));
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Refusal } from "../../base/errors.ts";
+import { SCHEMA_NAMES } from "../../commands/choices.ts";
 import { confinedOutput } from "../../commands/confine.ts";
 import { diff } from "../../commands/diff.ts";
 import { exportEstate } from "../../commands/export.ts";
@@ -9,6 +10,7 @@ import { jsonSchemaOf } from "../../commands/schema.ts";
 import { show } from "../../commands/show.ts";
 import { waves } from "../../commands/waves.ts";
 import * as results from "../results.ts";
+import { EXPORT_FORMATS } from "../../export/exported.ts";
 import { LONGEST_PAGED } from "../size.ts";
 import { outputDir, path, readingTool, type Tool } from "../tool.ts";
 
@@ -86,7 +88,7 @@ export const readingTools: readonly Tool[] = [
       "or Graphviz diagram, or a CSV table of links. It writes no file.",
     input: {
       output_dir: outputDir,
-      format: z.enum(["openlineage", "mermaid", "dot", "csv"]),
+      format: z.enum(EXPORT_FORMATS),
       selector,
       event_time: z.string().optional().describe(
         "For openlineage: the events' time, as in 2025-01-31T09:00:00Z. Now if omitted.",
@@ -119,9 +121,7 @@ export const readingTools: readonly Tool[] = [
     name: "schema",
     title: "Get a schema",
     description: "The JSON Schema of the insights, or of a file that plumbline writes.",
-    input: {
-      name: z.enum(["insights", "stamped-insights", "inventory", "graphs", "discovery-report"]),
-    },
+    input: { name: z.enum(SCHEMA_NAMES) },
     output: { schema: z.record(z.string(), z.unknown()) },
     run: ({ name }) => ({ schema: jsonSchemaOf(name) }),
   }),

@@ -1,7 +1,7 @@
 import { compareText, distinctNames } from "../../base/names.ts";
 import type { SourceFile } from "../../base/source_file.ts";
 import type { Discovery } from "../../graph/discovery.ts";
-import { readExport } from "./export/read.ts";
+import { type AdfOptions, readExport } from "./export/read.ts";
 import { indexFactory } from "./factory.ts";
 import { pipelineFindings, repeatedNames } from "./findings.ts";
 import { mapPipeline } from "./mapping/pipeline.ts";
@@ -9,12 +9,6 @@ import { schedulesOf } from "./mapping/triggers.ts";
 import { resourceOf } from "./resources.ts";
 import { maskDefinitions } from "./secrets.ts";
 import { traceUsage } from "./usage.ts";
-
-/** How to read an Azure Data Factory export. */
-export interface AdfOptions {
-  /** An ARM parameters file, in place of the one beside the template. */
-  armParameters?: SourceFile;
-}
 
 /**
  * Reads one Azure Data Factory or Synapse export, in any layout, with its secrets masked. Throws

@@ -13,7 +13,12 @@ export const ADF_NOISE: Noise = {
   pipeline: ({ properties }) =>
     omit(
       asObject(properties),
-      ...["description", "parameters", "variables", "annotations", "folder", "concurrency"],
+      "description",
+      "parameters",
+      "variables",
+      "annotations",
+      "folder",
+      "concurrency",
       "lastPublishTime",
     ),
   task: (raw) => omit(raw, "name", "type", "dependsOn", "policy", "state"),

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { decode } from "../../base/decode.ts";
-import { Unreadable } from "../../base/errors.ts";
+import { orUnreadable, Unreadable } from "../../base/errors.ts";
 import { compareText } from "../../base/names.ts";
 import type { SourceFile } from "../../base/source_file.ts";
 import { Source } from "./python/source.ts";
@@ -98,19 +98,13 @@ export class Folder {
 
   /** A result that is worked out once for the whole export. */
   once<Result>(kind: string, key: string, make: () => Result): Result {
-    const known = this.#cache.get(kind) ?? new Map();
-    this.#cache.set(kind, known);
-    if (!known.has(key)) known.set(key, make());
-    return known.get(key);
+    return this.#cache.getOrInsertComputed(kind, () => new Map())
+      .getOrInsertComputed(key, make) as Result;
   }
 
   #attempt<Result>(path: string, read: () => Result): Result | Unreadable {
-    try {
-      return read();
-    } catch (fault) {
-      if (!(fault instanceof Unreadable)) throw fault;
-      this.faults.set(path, fault);
-      return fault;
-    }
+    const result = orUnreadable(read);
+    if (result instanceof Unreadable) this.faults.set(path, result);
+    return result;
   }
 }

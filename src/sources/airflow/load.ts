@@ -66,21 +66,23 @@ export function loadFile(folder: Folder, source: Source, named: Host["named"]): 
     dags.flatMap(({ gaps }) => [...gaps.values()].map(({ doubt }) => doubt.site.node)),
   );
   const ids = new Set(dags.map(({ id }) => literalText(id) ?? ""));
-  const isUnseen = ({ doubt, sign, id }: Suspicion): boolean =>
-    !explained.has(doubt.site.node) &&
-    (sign === "tasks"
-      ? explained.size === 0
-      : sign === "dag" && (id === undefined || !ids.has(id)));
-  const distinct = (
-    list: Suspicion[],
-  ): Doubt[] => [...new Map(list.map(({ doubt }) => [doubt.site.node, doubt])).values()];
+  const isUnseen = ({ doubt, sign, id }: Suspicion): boolean => {
+    if (explained.has(doubt.site.node)) return false;
+    if (sign === "tasks") return explained.size === 0;
+    return sign === "dag" && (id === undefined || !ids.has(id));
+  };
   return {
     dags,
     unregistered: real.filter((dag) => !isLoaded(dag) && dag.home === source.path),
-    unseen: distinct(suspicions.filter(isUnseen)),
-    unread: stops.length > 0 ? stops : distinct(suspicions),
+    unseen: doubtsOf(suspicions.filter(isUnseen)),
+    unread: stops.length > 0 ? stops : doubtsOf(suspicions),
     libraries: librariesOf(m, airflow.bag, source.path),
   };
+}
+
+// One doubt for each place in the code.
+function doubtsOf(suspicions: readonly Suspicion[]): Doubt[] {
+  return [...new Map(suspicions.map(({ doubt }) => [doubt.site.node, doubt])).values()];
 }
 
 // `dag = library.call()` and `globals()[name] = library.call()` say what the call makes.

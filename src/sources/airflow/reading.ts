@@ -46,7 +46,7 @@ export function readFile(folder: Folder, path: string, known: readonly string[] 
   try {
     return {
       ...nothing,
-      ...describe(reader, path, loadFile(folder, source, reader.named), isDagFile),
+      ...readingOf(reader, path, loadFile(folder, source, reader.named), isDagFile),
     };
   } catch (fault) {
     if (!isExhaustion(fault)) throw fault;
@@ -55,7 +55,7 @@ export function readFile(folder: Folder, path: string, known: readonly string[] 
   }
 }
 
-function describe(
+function readingOf(
   reader: Reader,
   path: string,
   loaded: Loaded,

@@ -159,11 +159,11 @@ export class Scope {
 
   #node(node: ArmNode, loops: Loops): Value {
     if (node.kind === "literal") return node.value;
-    const value = ++this.#deployment.depth > MAX_ARM_DEPTH
-      ? new Unknown(["evaluation goes past the limit on depth"])
-      : node.kind === "call"
-      ? this.#call(node, loops)
-      : this.#access(this.#node(node.target, loops), this.#node(node.key, loops));
+    let value: Value;
+    if (++this.#deployment.depth > MAX_ARM_DEPTH) {
+      value = new Unknown(["evaluation goes past the limit on depth"]);
+    } else if (node.kind === "call") value = this.#call(node, loops);
+    else value = this.#access(this.#node(node.target, loops), this.#node(node.key, loops));
     this.#deployment.depth--;
     if (!(value instanceof Unknown) || value.sketch !== undefined) return value;
     return new Unknown(value.causes, `${HOLE}${node.source}${HOLE}`);

@@ -87,7 +87,7 @@ export function deploy(
       }
       for (const loops of rounds instanceof Unknown ? [outer] : rounds) {
         const written = { file: holder.file, json };
-        const resource = describe(written, scope, loops, parent);
+        const resource = resourceOf(written, scope, loops, parent);
         const descends = resource.type.toLowerCase() === DEPLOYMENT_TYPE && !resource.switchedOff;
         if (descends) visitDeployment(written, scope, loops);
         else resources.push(resource);
@@ -119,7 +119,7 @@ export function deploy(
   return { resources, findings };
 }
 
-function describe(
+function resourceOf(
   { file, json }: Template,
   scope: Scope,
   loops: Loops,

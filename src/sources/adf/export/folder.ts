@@ -58,9 +58,7 @@ export function folderTree(files: readonly SourceFile[]): Folder {
 }
 
 function enter({ path, folders }: Folder, name: string): Folder {
-  const below = folders.get(name) ?? { path: `${path}${name}/`, files: [], folders: new Map() };
-  folders.set(name, below);
-  return below;
+  return folders.getOrInsert(name, { path: `${path}${name}/`, files: [], folders: new Map() });
 }
 
 /** A folder and every folder below it, parents first. */

@@ -10,9 +10,9 @@ import { Reading } from "./reading.ts";
 import { explainFiles, readKindFolders, readLooseFiles, readSubfolders } from "./resource_files.ts";
 import { readTemplates } from "./template_files.ts";
 
-/** What else decides how an export is read. */
-export interface ExportOptions {
-  /** The ARM parameters file to use, in place of the one beside the template. */
+/** How to read an Azure Data Factory export. */
+export interface AdfOptions {
+  /** An ARM parameters file, in place of the one beside the template. */
   armParameters?: SourceFile;
 }
 
@@ -30,7 +30,7 @@ const LAYOUT_NAMES: Record<Layout["layout"], string> = {
  */
 export function readExport(
   files: readonly SourceFile[],
-  { armParameters }: ExportOptions = {},
+  { armParameters }: AdfOptions = {},
 ): FactoryExport {
   const sorted = files.toSorted((a, b) => compareText(a.path, b.path));
   const top = folderTree(sorted);

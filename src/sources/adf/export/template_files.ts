@@ -35,7 +35,7 @@ export function readTemplates(
   const unevaluated: Unevaluated = new Map();
   deployAll(templates, passed, unevaluated, reading);
   readFactoryFolders(root, unevaluated, reading);
-  for (const [cause, users] of unevaluated) reading.findings.push(describe(cause, users));
+  for (const [cause, users] of unevaluated) reading.findings.push(unevaluatedFinding(cause, users));
   if (unevaluated.size > 0) {
     reading.warn("incomplete_arm", summarise(unevaluated), templates[0].path);
   }
@@ -82,10 +82,7 @@ function deployAll(
       reading.read(file.path, resolved.map(({ found }) => found));
       for (const finding of deployed.findings) reading.findings.push(finding);
       for (const { found, causes } of resolved) {
-        for (const cause of causes) {
-          if (!unevaluated.has(cause)) unevaluated.set(cause, []);
-          unevaluated.get(cause)?.push(found);
-        }
+        for (const cause of causes) unevaluated.getOrInsert(cause, []).push(found);
       }
     } catch (fault) {
       if (!(fault instanceof Unreadable)) throw fault;
@@ -152,7 +149,7 @@ function summarise(unevaluated: Unevaluated): string {
     "--arm-parameters supplies missing values.";
 }
 
-function describe(cause: string, users: readonly Found[]): Finding {
+function unevaluatedFinding(cause: string, users: readonly Found[]): Finding {
   const [{ kind, name, file }] = users;
   const others = users.length > 1 ? ` and ${count(users.length - 1, "other resource")}` : "";
   return {

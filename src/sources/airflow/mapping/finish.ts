@@ -18,9 +18,8 @@ export function finish(
   const drafts = given.toSorted((a, b) =>
     Number(a.id === undefined) - Number(b.id === undefined) || b.tasks.length - a.tasks.length
   );
-  distinctNames(drafts.map(({ id, file }) => id ?? file)).forEach((name, index) =>
-    drafts[index].graph.name = name
-  );
+  const names = distinctNames(drafts.map(({ id, file }) => id ?? file));
+  for (const [index, { graph }] of drafts.entries()) graph.name = names[index];
   drafts.sort((a, b) => compareText(a.graph.name, b.graph.name));
   const tasks = drafts.flatMap(({ tasks }) => tasks);
   const graphs = drafts.map(({ graph }) => graph);

@@ -85,9 +85,8 @@ export function draftDag(reader: Reader, file: string, dag: Dag): Draft {
     schedule: scheduleOf(reader, dag),
     default_policy: policyOf(reader, dag.defaults, site),
     run_timeout_seconds: secondsOf(args.get("dagrun_timeout")),
-    tags: (tags instanceof List ? tags.items : []).filter((tag) => typeof tag === "string").map((
-      tag,
-    ) => reader.name([tag])),
+    tags: (tags instanceof List ? tags.items : [])
+      .flatMap((tag) => typeof tag === "string" ? reader.name([tag]) : []),
     tasks: [...nodesOf(dag.root), ...gapNodes(reader, [...dag.gaps.values()], names)],
     extensions: id === undefined ? { dag_id_pattern: reader.name(dag.id) } : undefined,
     raw: rawOf(reader, dag.place),

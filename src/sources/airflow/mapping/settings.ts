@@ -1,6 +1,5 @@
 // A DAG's schedule and parameters, and the policies of DAGs and tasks.
 
-import type { Json } from "../../../base/json.ts";
 import type { ParameterSpec, PolicySpec, ScheduleSpec } from "../../../graph/model.ts";
 import type { Dag } from "../model/dag.ts";
 import type { Site } from "../python/source.ts";
@@ -65,9 +64,8 @@ export function policyOf(reader: Reader, settings: Dict, at: Site): PolicySpec |
   for (const [name, key] of POLICY) {
     const value = settings.get(name);
     const amount = secondsOf(value);
-    if (
-      amount !== undefined && amount >= 0 && (name !== "retries" || Number.isSafeInteger(amount))
-    ) policy[key] = amount;
+    const fits = name !== "retries" || Number.isSafeInteger(amount);
+    if (amount !== undefined && amount >= 0 && fits) policy[key] = amount;
     if (policy[key] !== undefined || value === null) others.cells.delete(name);
   }
   if (others.cells.size > 0) {
@@ -141,9 +139,9 @@ function triggerOf(
     ? timetable.positional[0] ?? timetable.keywords.get("cron") ?? timetable.keywords.get("delta")
     : value;
   const seconds = secondsOf(inner);
-  const expression: Json | undefined = seconds === undefined
-    ? typeof inner === "string" ? reader.mask(inner, at) : undefined
-    : `PT${seconds}S`;
+  const cron = typeof inner === "string" ? reader.mask(inner, at) : undefined;
+  const expression = seconds === undefined ? cron : `PT${seconds}S`;
+  const unknown = expression === undefined ? { unknown: true } : undefined;
   const type = value instanceof Instance
     ? value.type.name
     : timetable && (value as Unknown).hints.made?.name;
@@ -151,6 +149,6 @@ function triggerOf(
     kind: seconds === undefined ? "schedule" : "interval",
     expression,
     timezone: timezoneOf(timetable?.keywords.get("timezone")) ?? timezone,
-    extensions: type ? { type } : expression === undefined ? { unknown: true } : undefined,
+    extensions: type ? { type } : unknown,
   };
 }
