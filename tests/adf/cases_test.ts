@@ -1,17 +1,12 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { inlineFiles } from "../../src/base/source_file.ts";
 import { walk } from "../../src/graph/walk.ts";
 import { discoverAdf } from "../../src/sources/adf/discover.ts";
+import { casesIn } from "../support/run.ts";
 
 // A case is a small factory with its answer: pipeline `p`'s edges, or task `R`'s first signature.
 for (const name of ["paths", "reach"]) {
-  const text = readFileSync(new URL(`../../corpus/cases/${name}.jsonl`, import.meta.url), "utf8");
-  for (
-    const { title, files, data_edges, read_signature } of text.trim().split("\n").map((line) =>
-      JSON.parse(line)
-    )
-  ) {
+  for (const { title, files, data_edges, read_signature } of casesIn(name)) {
     Deno.test(`${name}: ${title}`, () => {
       const graph = discoverAdf(inlineFiles(files)).graphs.find(({ name }) => name === "p");
       const edges = graph.lineage.data_edges

@@ -1,13 +1,12 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { Refusal, Unreadable } from "../../src/base/errors.ts";
 import { inlineFiles } from "../../src/base/source_file.ts";
 import { listSource } from "../../src/disk/source.ts";
 import { readExport } from "../../src/sources/adf/export/read.ts";
-import { SHARED, sharedTest } from "../support/run.ts";
+import { SHARED, sharedFactories, sharedTest } from "../support/run.ts";
 
 const FACTORIES = "Microsoft.DataFactory/factories";
 const WAIT = { name: "w", type: "Wait", typeProperties: { waitTimeInSeconds: 1 } };
@@ -359,13 +358,10 @@ Deno.test("no mutation of an export throws anything but a refusal", () => {
 const readShared = (name) => readExport(listSource(join(SHARED, "factories", name)));
 
 sharedTest("every real factory gives its pipelines, and no file fails", () => {
-  const [, ...rows] = readFileSync(join(SHARED, "factories/SOURCES.tsv"), "utf8").trim().split(
-    "\n",
-  );
-  for (const [name, , , , , , pipelines] of rows.map((row) => row.split("\t"))) {
+  for (const { name, pipelines } of sharedFactories()) {
     const result = readShared(name);
     const amount = result.definitions.filter(({ kind }) => kind === "pipeline").length;
-    assert.deepEqual([name, amount, paths(result, "failed")], [name, Number(pipelines), []]);
+    assert.deepEqual([name, amount, paths(result, "failed")], [name, pipelines, []]);
   }
 });
 

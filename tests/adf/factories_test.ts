@@ -1,26 +1,23 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { listSource } from "../../src/disk/source.ts";
 import { graphDocument } from "../../src/graph/document.ts";
 import { walk } from "../../src/graph/walk.ts";
 import { projectInventory } from "../../src/inventory/project.ts";
 import { discoverAdf } from "../../src/sources/adf/discover.ts";
-import { SHARED, sharedTest } from "../support/run.ts";
+import { SHARED, sharedFactories, sharedTest } from "../support/run.ts";
 
 const discover = (name) => discoverAdf(listSource(join(SHARED, "factories", name)));
 
 sharedTest("every public factory gives its true pipeline and activity counts", () => {
-  const [, ...rows] = readFileSync(join(SHARED, "factories/SOURCES.tsv"), "utf8").trim().split(
-    "\n",
-  );
-  assert.ok(rows.length > 100);
-  for (const [name, ...columns] of rows.map((row) => row.split("\t"))) {
+  const factories = sharedFactories();
+  assert.ok(factories.length > 100);
+  for (const { name, pipelines, activities } of factories) {
     const { graphs, files } = discover(name);
     const { summary } = projectInventory(graphDocument("adf", graphs), name);
     assert.deepEqual(
       [summary.pipeline_count, summary.activity_count],
-      columns.slice(-2).map(Number),
+      [pipelines, activities],
       name,
     );
     assert.deepEqual(files.filter(({ status }) => status === "failed"), [], name);

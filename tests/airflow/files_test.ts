@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { Unreadable } from "../../src/base/errors.ts";
 import { inlineFiles } from "../../src/base/source_file.ts";
 import { listSource } from "../../src/disk/source.ts";
 import { discoverAirflow } from "../../src/sources/airflow/discover.ts";
-import { readJson, ROOT, SHARED, sharedTest } from "../support/run.ts";
+import { EXAMPLE_DAGS, readJson, SHARED, sharedTest } from "../support/run.ts";
 import { gapsOf, read, shapeOf } from "./support.ts";
 
 const dag = (id, from = "airflow") => `from ${from} import DAG\nd = DAG("${id}")\n`;
@@ -118,7 +117,7 @@ Deno.test("a library that a DAG file has imported is not loaded again as one", (
 });
 
 Deno.test("the example folder, in any order and as Windows saves it", () => {
-  const files = listSource(join(ROOT, "corpus/dags"));
+  const files = listSource(EXAMPLE_DAGS);
   const found = discoverAirflow(files);
   assert.deepEqual(found.graphs.map((graph) => [graph.name, gapsOf(graph).length]), [
     ["forecast", 0],

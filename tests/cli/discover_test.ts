@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { EXAMPLE_FACTORY, plumbline, readJson, ROOT, scratch } from "../support/run.ts";
+import { contents, EXAMPLE_FACTORY, plumbline, readJson, ROOT, scratch } from "../support/run.ts";
 
 const pipeline = (name, activities = [{ name: "w", type: "Wait" }]) => ({
   name,
@@ -12,12 +12,7 @@ const pipeline = (name, activities = [{ name: "w", type: "Wait" }]) => ({
 const discover = (cwd, ...args) => plumbline(["discover", "--source-dir", "in", ...args], { cwd });
 const saved = (cwd, name) => readJson(cwd, "plumbline_output/metadata", name);
 
-function snapshot(cwd) {
-  const folder = join(cwd, "plumbline_output/metadata");
-  return readdirSync(folder).toSorted().map((
-    name,
-  ) => [name, readFileSync(join(folder, name), "utf8")]);
-}
+const snapshot = (cwd) => contents(join(cwd, "plumbline_output/metadata"));
 
 Deno.test("the task reads paths from where the user is, and gives the same bytes in any locale", () => {
   const [first, second] = [{ LC_ALL: "C", TZ: "UTC" }, { LC_ALL: "tr_TR.UTF-8", TZ: "Asia/Tokyo" }]

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../src/base/errors.ts";
-import { contents, discovery, INSIGHTS } from "../insights/fixture.ts";
-import { scratch } from "../support/run.ts";
+import { discovery, INSIGHTS } from "../insights/fixture.ts";
+import { contents, scratch } from "../support/run.ts";
 import { watching } from "./watch_fs.ts";
 
 const { enrich } = await import("../../src/commands/enrich.ts");

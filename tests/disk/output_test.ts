@@ -6,8 +6,8 @@ import { loadDiscovery } from "../../src/commands/load.ts";
 import { checkOutPath, writeOutFile } from "../../src/commands/out_file.ts";
 import { saveDiscovery } from "../../src/commands/save_discovery.ts";
 import { asOnlyWriter } from "../../src/disk/commit.ts";
-import { contents, discovery, INSIGHTS, saved } from "../insights/fixture.ts";
-import { readJson, scratch } from "../support/run.ts";
+import { discovery, INSIGHTS, saved } from "../insights/fixture.ts";
+import { contents, readJson, scratch } from "../support/run.ts";
 
 function enriched(found = discovery()) {
   const folder = scratch();

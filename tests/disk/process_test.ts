@@ -8,8 +8,7 @@ import { setTimeout } from "node:timers/promises";
 import { hashJson } from "../../src/base/hash.ts";
 import { enrich, prepareEnrich } from "../../src/commands/enrich.ts";
 import { loadDiscovery } from "../../src/commands/load.ts";
-import { contents } from "../insights/fixture.ts";
-import { CLI, plumbline, readJson, ROOT, scratch } from "../support/run.ts";
+import { CLI, contents, plumbline, readJson, ROOT, scratch } from "../support/run.ts";
 
 const factory = (name) =>
   scratch({

@@ -3,20 +3,14 @@ import { join } from "node:path";
 import { isProven } from "../../src/estate/model.ts";
 import { lineage } from "../../src/commands/lineage.ts";
 import { waves } from "../../src/commands/waves.ts";
-import { EXAMPLE_FACTORY, plumbline, scratch, SHARED, sharedTest } from "../support/run.ts";
-
-function discovered(source) {
-  const outputDir = scratch();
-  const { status, stderr } = plumbline([
-    "discover",
-    "--source-dir",
-    source,
-    "--output-dir",
-    outputDir,
-  ]);
-  assert.equal(status, 0, stderr);
-  return outputDir;
-}
+import {
+  discovered,
+  EXAMPLE_FACTORY,
+  plumbline,
+  scratch,
+  SHARED,
+  sharedTest,
+} from "../support/run.ts";
 
 const example = discovered(EXAMPLE_FACTORY);
 const run = (...args) => plumbline([...args, "--output-dir", example]);

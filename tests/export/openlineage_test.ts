@@ -7,7 +7,14 @@ import { nameDatasets } from "../../src/export/dataset_names.ts";
 import { isEventTime } from "../../src/export/event_time.ts";
 import { toOpenLineage } from "../../src/export/openlineage.ts";
 import { file, graphs, LAKE, path, reads, SQL, table, task, writes } from "../estate/graphs.ts";
-import { plumbline, readJson, ROOT, scratch, SHARED, sharedTest } from "../support/run.ts";
+import {
+  discovered,
+  EXAMPLE_DAGS,
+  EXAMPLE_FACTORY,
+  readJson,
+  SHARED,
+  sharedTest,
+} from "../support/run.ts";
 
 const STAMP = { eventTime: "2025-01-31T09:00:00Z", producer: "urn:test", namespace: "test" };
 const db = (engine, parts) => ({
@@ -174,13 +181,12 @@ sharedTest("events are valid against OpenLineage's schema", async () => {
   const isEvent = ajv.compile(schema);
   const isJobEvent = ajv.compile({ $ref: `${schema.$id}#/$defs/JobEvent` });
   const sources = [
-    join(ROOT, "corpus/factory"),
-    join(ROOT, "corpus/dags"),
+    EXAMPLE_FACTORY,
+    EXAMPLE_DAGS,
     join(SHARED, "factories/sfa-das"),
   ];
   for (const source of sources) {
-    const outputDir = scratch();
-    plumbline(["discover", "--source-dir", source, "--output-dir", outputDir]);
+    const outputDir = discovered(source);
     const all = [...exportEstate({ outputDir, format: "openlineage" })].map((it) => JSON.parse(it));
     assert.ok(all.some(({ outputs }) => outputs.length > 0), source);
     for (const event of all) assert.ok(isEvent(event) && isJobEvent(event), event.job.name);

@@ -4,8 +4,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { enrich, prepareEnrich } from "../../src/commands/enrich.ts";
 import { saveDiscovery } from "../../src/commands/save_discovery.ts";
-import { plumbline, readJson, scratch } from "../support/run.ts";
-import { contents, discovery, INSIGHTS, saved } from "./fixture.ts";
+import { contents, plumbline, readJson, scratch } from "../support/run.ts";
+import { discovery, INSIGHTS, saved } from "./fixture.ts";
 
 function project(files = {}) {
   const cwd = scratch({ "insights.json": INSIGHTS, ...files });

@@ -5,8 +5,16 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { discover } from "../../src/commands/discover.ts";
 import { enrich } from "../../src/commands/enrich.ts";
 import { jsonSchemaOf } from "../../src/commands/schema.ts";
-import { EXAMPLE_FACTORY, plumbline, ROOT, scratch, SHARED, sharedTest } from "../support/run.ts";
-import { contents, INSIGHTS } from "./fixture.ts";
+import {
+  contents,
+  EXAMPLE_FACTORY,
+  plumbline,
+  ROOT,
+  scratch,
+  sharedFactories,
+  sharedTest,
+} from "../support/run.ts";
+import { INSIGHTS } from "./fixture.ts";
 
 const SCHEMA_OF = {
   "source_graphs.json": "graphs",
@@ -62,13 +70,9 @@ Deno.test("on the example factory, enrich only adds insights and a rerun changes
 sharedTest(
   "on every real factory, enrich only adds insights and a rerun changes no byte",
   async () => {
-    const rows = readFileSync(join(SHARED, "factories/SOURCES.tsv"), "utf8").trim().split("\n");
-    assert.ok(rows.length > 1);
-    for (const row of rows.slice(1)) {
-      await checkEnrich(
-        join(SHARED, "factories", row.split("\t")[0]),
-      );
-    }
+    const factories = sharedFactories();
+    assert.ok(factories.length > 0);
+    for (const { folder } of factories) await checkEnrich(folder);
   },
 );
 

@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { graphDocument } from "../../src/graph/document.ts";
 import { projectInventory } from "../../src/inventory/project.ts";
 import { deriveLineage } from "../../src/lineage/edges.ts";
@@ -93,13 +91,4 @@ export const INSIGHTS = {
 /** A value as it reads back from a file. */
 export function saved(value) {
   return JSON.parse(JSON.stringify(value));
-}
-
-/** The text of every file below a folder, by path. */
-export function contents(folder) {
-  return Object.fromEntries(
-    readdirSync(folder, { recursive: true }).sort()
-      .filter((path) => statSync(join(folder, path)).isFile())
-      .map((path) => [path, readFileSync(join(folder, path), "utf8")]),
-  );
 }

@@ -6,8 +6,8 @@ import { hashJson } from "../../src/base/hash.ts";
 import { isObject } from "../../src/base/json.ts";
 import { enrich } from "../../src/commands/enrich.ts";
 import { enrichInventory } from "../../src/insights/enrich.ts";
-import { scratch } from "../support/run.ts";
-import { contents, discovery, INSIGHTS, saved } from "./fixture.ts";
+import { contents, scratch } from "../support/run.ts";
+import { discovery, INSIGHTS, saved } from "./fixture.ts";
 
 const { document, inventory } = saved(discovery());
 const bare = saved({ ...inventory, source_graphs_sha256: undefined });

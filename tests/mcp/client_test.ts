@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { REQUEST_BYTES } from "../../src/mcp/size.ts";
-import { plumbline, readJson, ROOT, scratch } from "../support/run.ts";
+import { EXAMPLE_DAGS, plumbline, readJson, ROOT, scratch } from "../support/run.ts";
 import { connect, environment, joined, pipelines, rootWithFactory, TASK } from "./support.ts";
 
 const INSIGHTS = readJson(ROOT, "corpus/insights.json");
@@ -60,7 +60,7 @@ for (const transport of ["stdio", "http"]) {
 
 Deno.test("each reading tool answers as its command does", async (t) => {
   const root = rootWithFactory();
-  cpSync(join(ROOT, "corpus/dags"), join(root, "dags"), { recursive: true });
+  cpSync(EXAMPLE_DAGS, join(root, "dags"), { recursive: true });
   await using mcp = await connect(root);
   await mcp.call("discover", { source_dir: "factory" });
   await mcp.call("enrich", { insights: INSIGHTS });

@@ -3,21 +3,21 @@ import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "no
 import { dirname, join } from "node:path";
 import { Refusal } from "../../src/base/errors.ts";
 import { report } from "../../src/commands/report.ts";
-import { EXAMPLE_FACTORY, plumbline, scratch } from "../support/run.ts";
-import { reportOf, run } from "./reports.ts";
+import { EXAMPLE_FACTORY, plumbline, scratch, succeed } from "../support/run.ts";
+import { reportOf } from "./reports.ts";
 
 const FIRST = reportOf(EXAMPLE_FACTORY);
 const read = (path) => readFileSync(path, "utf8");
 const dataOf = (path) => JSON.parse(/id="report">(.*?)<\/script>/s.exec(read(path))[1]);
 
-function discovered() {
+function copyOfOutput() {
   const outputDir = scratch();
   cpSync(join(dirname(FIRST), "metadata"), join(outputDir, "metadata"), { recursive: true });
   return outputDir;
 }
 
 Deno.test("the same output gives the same bytes, wherever it lies and in any locale", () => {
-  const outputDir = discovered();
+  const outputDir = copyOfOutput();
   const env = { ...Deno.env.toObject(), TZ: "Asia/Tokyo", LC_ALL: "tr_TR.UTF-8" };
   const { stdout } = plumbline(["report", "--output-dir", outputDir, "--json"], { env });
   const path = join(outputDir, "report.html");
@@ -32,7 +32,7 @@ Deno.test("a report holds no local path and no raw definition", () => {
 });
 
 Deno.test("a report replaces an earlier one, even after a change of line ends", () => {
-  const outputDir = discovered();
+  const outputDir = copyOfOutput();
   const path = join(outputDir, "report.html");
   writeFileSync(path, read(FIRST).slice(0, 500).replaceAll("\n", "\r\n"));
   report({ outputDir });
@@ -41,7 +41,7 @@ Deno.test("a report replaces an earlier one, even after a change of line ends", 
 
 Deno.test("a report never replaces anyone else's file", () => {
   const own = "<!doctype html><p>What plumbline found</p>";
-  const [outputDir, linked] = [discovered(), discovered()];
+  const [outputDir, linked] = [copyOfOutput(), copyOfOutput()];
   const path = join(outputDir, "report.html");
   writeFileSync(path, own);
   symlinkSync(path, join(linked, "report.html"));
@@ -52,9 +52,9 @@ Deno.test("a report never replaces anyone else's file", () => {
 });
 
 Deno.test("--out writes elsewhere, but not under metadata/ nor over a folder", () => {
-  const outputDir = discovered();
+  const outputDir = copyOfOutput();
   const out = join(scratch(), "new/estate.html");
-  run("report", "--output-dir", outputDir, "--out", out);
+  succeed(["report", "--output-dir", outputDir, "--out", out]);
   assert.ok(read(out) === read(FIRST));
   assert.ok(!existsSync(join(outputDir, "report.html")));
   for (const out of [join(outputDir, "metadata/report.html"), outputDir]) {
@@ -63,11 +63,11 @@ Deno.test("--out writes elsewhere, but not under metadata/ nor over a folder", (
 });
 
 Deno.test("a report shows the plan that waves gives for the same options", () => {
-  const outputDir = discovered();
+  const outputDir = copyOfOutput();
   const options = ["--output-dir", outputDir, "--max-unit", "2", "--ignore", "dw.factsales"];
-  run("report", ...options);
+  succeed(["report", ...options]);
   const { plan } = dataOf(join(outputDir, "report.html"));
-  assert.deepEqual(plan, JSON.parse(run("waves", "--json", ...options)));
+  assert.deepEqual(plan, JSON.parse(succeed(["waves", "--json", ...options])));
   assert.notDeepEqual(plan, dataOf(FIRST).plan);
 });
 

@@ -12,8 +12,7 @@ import {
   SIDES,
 } from "../../src/report/page/lineage/neighbourhood.ts";
 import { edgesOf, networkOf } from "../../src/report/page/lineage/network.ts";
-import { EXAMPLE_FACTORY, scratch, SHARED, sharedTest } from "../support/run.ts";
-import { run } from "./reports.ts";
+import { discovered, EXAMPLE_FACTORY, SHARED, sharedTest } from "../support/run.ts";
 
 /** Following the page's edges from either end gives the estate's links: no more and no fewer. */
 function assertSameLinks(estate) {
@@ -40,8 +39,7 @@ function assertSameLinks(estate) {
 }
 
 function estateOf(sourceDir) {
-  const outputDir = scratch();
-  run("discover", "--source-dir", sourceDir, "--output-dir", outputDir);
+  const outputDir = discovered(sourceDir);
   return buildEstate(loadDiscovery(outputDir).document.graphs);
 }
 

@@ -1,20 +1,11 @@
-import assert from "node:assert/strict";
 import { join } from "node:path";
-import { plumbline, scratch } from "../support/run.ts";
-
-/** Runs a command that must succeed. */
-export function run(...args) {
-  const { status, stdout, stderr } = plumbline(args);
-  assert.equal(status, 0, stderr);
-  return stdout;
-}
+import { discovered, scratch, succeed } from "../support/run.ts";
 
 /** Discovers an export, enriches it if given insights, and returns the path of its report. */
 export function reportOf(sourceDir, insightsPath) {
-  const outputDir = scratch();
-  run("discover", "--source-dir", sourceDir, "--output-dir", outputDir);
-  if (insightsPath) run("enrich", "--output-dir", outputDir, "--insights-path", insightsPath);
-  run("report", "--output-dir", outputDir);
+  const outputDir = discovered(sourceDir);
+  if (insightsPath) succeed(["enrich", "--output-dir", outputDir, "--insights-path", insightsPath]);
+  succeed(["report", "--output-dir", outputDir]);
   return join(outputDir, "report.html");
 }
 

@@ -2,11 +2,11 @@
 // them. Users keep such output, so every later version must open it: never write it again.
 
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { loadDiscovery } from "../../src/commands/load.ts";
 import { EXPORT_FORMATS } from "../../src/export/exported.ts";
-import { plumbline, readJson, ROOT, scratch } from "../support/run.ts";
+import { contents, readJson, ROOT, scratch, succeed } from "../support/run.ts";
 
 const STORED = join(ROOT, "tests/fixtures/v1");
 const stored = (name) => readJson(STORED, "output/metadata", name);
@@ -17,15 +17,9 @@ function open() {
   cpSync(STORED, cwd, { recursive: true });
   const run = (line) => {
     const args = line.startsWith("diff") ? line : `${line} --output-dir output`;
-    const { status, stdout, stderr } = plumbline(args.split(" "), { cwd });
-    assert.equal(status, 0, `${line}: ${stderr}`);
-    return stdout;
+    return succeed(args.split(" "), { cwd });
   };
   return { cwd, run, metadata: join(cwd, "output/metadata") };
-}
-
-function contentsOf(folder) {
-  return readdirSync(folder).sort().map((name) => [name, readFileSync(join(folder, name), "utf8")]);
 }
 
 Deno.test("stored output is read whole, with no key lost or changed", () => {
@@ -67,19 +61,19 @@ Deno.test("every reading command opens stored output, and leaves it as it was", 
   const report = JSON.parse(run("report --json"));
   assert.deepEqual([report.pipelines, report.enriched], [4, true]);
   assert.ok(existsSync(join(cwd, "output/report.html")));
-  assert.deepEqual(contentsOf(metadata), contentsOf(join(STORED, "output/metadata")));
+  assert.deepEqual(contents(metadata), contents(join(STORED, "output/metadata")));
 });
 
 Deno.test("enrich with the same insights writes the stored bytes again", () => {
   const { run, metadata } = open();
   assert.deepEqual(JSON.parse(run("enrich --insights-path insights.json")).superseded, []);
-  assert.deepEqual(contentsOf(metadata), contentsOf(join(STORED, "output/metadata")));
+  assert.deepEqual(contents(metadata), contents(join(STORED, "output/metadata")));
 });
 
 Deno.test("a second discover keeps stored insights, or sets them aside whole", () => {
   const { cwd, run, metadata } = open();
   const setAside = () =>
-    contentsOf(join(metadata, "superseded")).map(([, text]) => JSON.parse(text));
+    Object.values(contents(join(metadata, "superseded"))).map((text) => JSON.parse(text));
 
   // A later version may see more in the same export, and the insights then count as displaced.
   run("discover --source-dir factory");

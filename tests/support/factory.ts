@@ -17,7 +17,7 @@ export const SQL = {
 };
 
 /** The files of a Git layout, from `{kind: {name: properties}}`. */
-export function gitFiles(kinds) {
+function gitFiles(kinds) {
   return Object.fromEntries(
     Object.entries(kinds).flatMap(([kind, definitions]) =>
       Object.entries(definitions).map((
