@@ -8,6 +8,7 @@ import type { Dag, Gap } from "../model/dag.ts";
 import { Group } from "../model/group.ts";
 import type { Task } from "../model/task.ts";
 import type { Doubt } from "../python/doubt.ts";
+import { describeSite } from "../python/source.ts";
 import { List } from "../python/values.ts";
 import { clip, type Reader } from "./reader.ts";
 import { parametersOf, policyOf, scheduleOf, secondsOf } from "./settings.ts";
@@ -128,7 +129,7 @@ function groupNode(
 }
 
 function gapNodes(reader: Reader, gaps: readonly Gap[], taken: readonly string[]): GapNode[] {
-  const places = gaps.map(({ doubt: { site } }) => `${site.source.path}:${site.node.lineno}`);
+  const places = gaps.map(({ doubt: { site } }) => describeSite(site));
   const keys = distinctNames([...taken, ...places.map((place) => `gap at ${place}`)]).slice(
     taken.length,
   );

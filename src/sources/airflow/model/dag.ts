@@ -108,8 +108,7 @@ export class Dag extends Native {
   addGap(doubt: Doubt, task?: Task): void {
     const { source, node } = doubt.site;
     const key = JSON.stringify([source.path, node.lineno, doubt.reason]);
-    const gap = this.gaps.get(key) ?? { doubt, tasks: [] };
-    this.gaps.set(key, gap);
+    const gap = this.gaps.getOrInsert(key, { doubt, tasks: [] });
     if (task) gap.tasks.push(task);
   }
 
@@ -202,11 +201,8 @@ export class Dag extends Native {
       case "has_task":
         return new Builtin((m, args) => {
           const found = this.members.get(literalText(idOf(m, argument(args, 0, "task_id"))) ?? "");
-          return found instanceof Task && !found.doubt
-            ? true
-            : this.gaps.size > 0 || !textOf(args.positional[0])
-            ? undefined
-            : false;
+          if (found instanceof Task && !found.doubt) return true;
+          return this.gaps.size > 0 || !textOf(args.positional[0]) ? undefined : false;
         });
       case "add_task":
         return new Builtin((_, args) => add([argument(args, 0, "task") ?? null]));
@@ -289,8 +285,11 @@ export function dagOf(bag: Bag, m: Machine, given: Value | undefined): Dag | und
     ? options[0]
     : Object.assign(new Dag(bag, m, [UNKNOWN_TEXT], new Dict()), { tentative: true });
   // The branches that make a DAG with one id make one DAG.
-  if (isOne) { for (const other of options.slice(1)) other.tentative = true; }
-  else for (const option of [dag, ...options]) option.addGap(doubt);
+  if (isOne) {
+    for (const other of options.slice(1)) other.tentative = true;
+  } else {
+    for (const option of [dag, ...options]) option.addGap(doubt);
+  }
   dag.registered = true;
   bag.standIns.dags.set(value, dag);
   return dag;

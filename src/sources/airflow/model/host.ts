@@ -13,11 +13,12 @@ import {
   Class,
   Dict,
   Func,
+  importPath,
   Instance,
   lastName,
   type Native,
   type Obj,
-  Unknown,
+  type Unknown,
   unwrap,
   type Value,
   valuesOf,
@@ -87,7 +88,7 @@ export class Airflow implements Host {
     const subclass = owner instanceof Class ? owner : undefined;
     // A mixin may come before the class that matters.
     const bases = receiver instanceof Instance && !receiver.native
-      ? receiver.type.lineage.flatMap((base) => (base instanceof Unknown && base.hints.path) || [])
+      ? receiver.type.lineage.flatMap((base) => importPath(base) || [])
       : [];
     const isConstructor = bases.includes(path);
     for (const candidate of isConstructor ? bases.slice(bases.indexOf(path)) : [path]) {

@@ -149,20 +149,12 @@ function linkLabel(
   }
   const all = [...sides.upstream, ...sides.downstream];
   m.spend(all.length);
-  const groupOf = (node: Node): Group | undefined =>
-    node instanceof Group
-      ? node.parent
-      : node instanceof Task
-      ? node.group
-      : node instanceof Output
-      ? node.tasks[0]?.group
-      : undefined;
-  const groups = new Set(all.map(groupOf).filter((group) => group !== undefined));
+  const groups = new Set(all.map(groupAround).filter((group) => group !== undefined));
   // A label between two groups moves from the tasks to the groups that hold them.
   if (sides.upstream.length > 0 && sides.downstream.length > 0 && groups.size !== 1) {
     for (const nodes of Object.values(sides)) {
       nodes.forEach((node, index) => {
-        const group = node instanceof Output ? undefined : groupOf(node);
+        const group = node instanceof Output ? undefined : groupAround(node);
         if (group?.parent) nodes[index] = group;
       });
     }
@@ -170,6 +162,12 @@ function linkLabel(
   for (const node of [...sides[opposite(side)]]) {
     link(m, bag, node, others, side, { doubt, label: label.label });
   }
+}
+
+function groupAround(node: Node): Group | undefined {
+  if (node instanceof Group) return node.parent;
+  if (node instanceof Task) return node.group;
+  return node instanceof Output ? node.tasks[0]?.group : undefined;
 }
 
 function connect(m: Machine, bag: Bag, before: Task, after: Task, terms: Terms): void {
@@ -201,7 +199,8 @@ export function loosenAll(objects: ReadonlySet<Obj>, doubt: Doubt, sides?: reado
     if (object instanceof Group) {
       object.hide(doubt);
       // A link to a group as a whole leaves its inside as it is.
-      if (!sides) { for (const task of object.tasks()) task.loosen(doubt); }
+      if (sides) continue;
+      for (const task of object.tasks()) task.loosen(doubt);
     }
   }
 }

@@ -53,14 +53,13 @@ export function exitSetup(m: Machine, task: Task): void {
   const partners = [...task[inner]].filter((other) => other.role && other.role !== role);
   // Where the other half of the pair is not a neighbour, Airflow searches the DAG for one.
   const isSought = partners.length === 0 && task[inner].size > 0;
-  const doubt =
-    [task, ...work].flatMap((one) =>
-      one.looseness(inner) ?? one.looseness(outer) ?? one.doubt ?? []
-    ).at(0) ??
-      (isSought || !role
-        ? m.doubt("a setup or teardown block whose other end is not known")
-        : undefined);
-  if (doubt) return task.dag?.loosen(doubt);
+  const [earlier] = [task, ...work]
+    .flatMap((one) => one.looseness(inner) ?? one.looseness(outer) ?? one.doubt ?? []);
+  if (earlier) return task.dag?.loosen(earlier);
+  if (isSought || !role) {
+    const doubt = m.doubt("a setup or teardown block whose other end is not known");
+    return task.dag?.loosen(doubt);
+  }
   if (work.length === 0) return;
   const ends = (side: Side): List => {
     const free = work.filter((one) => one[side].size === 0);

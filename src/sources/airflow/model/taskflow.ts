@@ -9,6 +9,7 @@ import {
   type Args,
   argument,
   Builtin,
+  contentsOf,
   derive,
   Dict,
   Func,
@@ -107,10 +108,11 @@ export class TaskFactory extends Factory {
 
   protected make(m: Machine, { positional, keywords }: Args, expanded?: Value): Value {
     const { bag, func, operator, role } = this;
-    const own = new Dict([["python_callable", func], ["op_args", new List(positional)], [
-      "op_kwargs",
-      keywords,
-    ]]);
+    const own = new Dict([
+      ["python_callable", func],
+      ["op_args", new List(positional)],
+      ["op_kwargs", keywords],
+    ]);
     const args = merged(
       new Dict([["task_id", this.options.rest ?? nameOf(m, func)]]),
       this.options,
@@ -132,25 +134,18 @@ export class GroupFactory extends Factory {
 
   protected make(m: Machine, args: Args, expanded?: Value): Value {
     const { bag, func } = this;
-    const defaults = new Dict([["group_id", this.options.rest ?? nameOf(m, func)], [
-      "add_suffix_on_collision",
-      true,
-    ]]);
+    const defaults = new Dict([
+      ["group_id", this.options.rest ?? nameOf(m, func)],
+      ["add_suffix_on_collision", true],
+    ]);
     const group = createGroup(bag, m, { positional: [], keywords: merged(defaults, this.options) });
 
-    const sources = expanded instanceof Dict
-      ? [...expanded.cells.values()]
-      : expanded instanceof List
-      ? expanded.items
-      : [expanded];
+    const isCollection = expanded instanceof Dict || expanded instanceof List;
+    const sources = isCollection ? [...contentsOf(expanded)] : [expanded];
     const outputs = sources.filter((source) => source instanceof Output);
     // Each mapped argument stands for everything that the group is expanded over.
     const mapped = new Output(bag, outputs.flatMap(({ references }) => references));
-    const names = expanded instanceof Dict
-      ? [...expanded.cells.keys()]
-      : expanded !== undefined && func instanceof Func
-      ? parameterNames(func.code.parameters)
-      : [];
+    const names = mappedNames(func, expanded);
     const keywords = merged(new Dict(names.map((name) => [name, mapped])), args.keywords);
     const result = within(m, group, () => call(m, func, { ...args, keywords }));
     group.mapped = expanded !== undefined;
@@ -164,6 +159,12 @@ export class GroupFactory extends Factory {
   override holds(): readonly Value[] {
     return [this.func];
   }
+}
+
+// A list of dicts does not say which parameters it sets, so it may set any.
+function mappedNames(func: Value, expanded: Value | undefined): string[] {
+  if (expanded instanceof Dict) return [...expanded.cells.keys()];
+  return expanded !== undefined && func instanceof Func ? parameterNames(func.code.parameters) : [];
 }
 
 /** A function under `@dag`. Its own parameters become the DAG's, so its body does not see their values. */

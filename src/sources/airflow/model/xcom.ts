@@ -128,9 +128,7 @@ export function takeInputs(m: Machine, task: Task, values: readonly (Value | und
 
 // An output inside an object, such as a Kubernetes setting, is not one that Airflow finds.
 function isPlainData(m: Machine, value: Unknown): boolean {
-  if (
-    !value.hints.holds?.length ||
-    (!value.hints.foreign && /^[A-Z]/.test(value.hints.made?.name ?? ""))
-  ) return true;
+  const { holds, foreign, made } = value.hints;
+  if (!holds?.length || (!foreign && /^[A-Z]/.test(made?.name ?? ""))) return true;
   return ![...reach(m, [value])].some((held) => held instanceof Output);
 }

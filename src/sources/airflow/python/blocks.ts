@@ -14,6 +14,7 @@ import { assign, execute, type Jump } from "./statements.ts";
 import {
   Class,
   derive,
+  importPath,
   Instance,
   lastName,
   List,
@@ -178,7 +179,7 @@ const PARENTS = new Map(Object.entries({
 function catches(types: Value | undefined, raised: Raised): boolean {
   if (types instanceof List) return types.items.some((type) => catches(type, raised));
   if (types instanceof Class) return raised.types.includes(types.name);
-  const name = lastName((types instanceof Unknown && types.hints.path) || "Exception");
+  const name = lastName(importPath(types) || "Exception");
   return /^(Base)?Exception$/.test(name) ||
     raised.types.some((type) => type === name || PARENTS.get(type) === name);
 }

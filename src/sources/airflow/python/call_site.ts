@@ -13,11 +13,11 @@ import {
   argument,
   derive,
   Dict,
+  importPath,
   isMany,
   lastName,
   many,
   REST,
-  Unknown,
   type Value,
 } from "./values.ts";
 
@@ -57,7 +57,7 @@ export function callExpression(m: Machine, scope: Scope, node: Expr<"Call">): Va
   };
   const outer = m.site;
   m.site = { source: scope.source, node };
-  const path = (callee instanceof Unknown && callee.hints.path) || "";
+  const path = importPath(callee);
   noteArguments(m, node.func.nodeType === "Attribute" ? node.func.attr : lastName(path), args);
   const scoped = SEES_SCOPE.get(path)?.(m, scope, args);
   const result = scoped === undefined ? call(m, callee, args) : scoped;

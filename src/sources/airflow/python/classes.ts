@@ -14,6 +14,7 @@ import {
   Class,
   derive,
   Func,
+  importPath,
   Instance,
   lastName,
   Native,
@@ -32,7 +33,7 @@ export function defineClass(m: Machine, scope: Scope, node: Stmt<"ClassDef">): V
   const bases = node.bases.map((base) => evaluate(m, scope, base));
   const body = new Scope(scope.source, scope);
   const type = body.type = new Class(node.name, body.variables);
-  const paths = bases.map((base) => (base instanceof Unknown && base.hints.path) || "");
+  const paths = bases.map(importPath);
   if (paths.some((path) => lastName(path) === "TypedDict")) return imported(m, "builtins.dict");
   const ancestors = bases.flatMap((base, index): Class["lineage"] => {
     if (base instanceof Class) return base.lineage;

@@ -7,7 +7,7 @@ import { branchDoubt, evaluate } from "./expressions.ts";
 import type { Machine } from "./machine.ts";
 import { type Answer, equal, not, some, truth } from "./operators.ts";
 import { outline, type Scope } from "./scope.ts";
-import type { Stmt } from "./source.ts";
+import { describeSite, type Stmt } from "./source.ts";
 import { assign, execute, type Jump } from "./statements.ts";
 import { derive, Unknown, type Value } from "./values.ts";
 
@@ -36,7 +36,7 @@ export function ifStatement(m: Machine, scope: Scope, node: Stmt<"If">): Jump {
 
 // Whatever a loop's body assigns may hold a value from any earlier pass.
 function unsettle(m: Machine, scope: Scope, body: StmtNode[]): void {
-  const origin = `the loop at ${m.site.source.path}:${m.site.node.lineno}`;
+  const origin = `the loop at ${describeSite(m.site)}`;
   for (const name of outline(body).assigned) {
     const old = scope.variables.get(name);
     m.spend(1);
@@ -64,7 +64,9 @@ function loop(
     else left = jump;
     return true;
   });
-  const jump = left ? left === "return" ? left : undefined : execute(m, scope, orelse);
+  // A `break` ends with its loop, while a `return` goes on outwards.
+  const onwards = left === "return" ? left : undefined;
+  const jump = left ? onwards : execute(m, scope, orelse);
   // A possible `break` skips whatever followed it, a jump included.
   const skipped = journal.settle(base, REACH.break);
   return skipped ? commonJump(m, [jump, undefined], skipped.doubt) : jump;

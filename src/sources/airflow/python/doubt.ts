@@ -2,7 +2,7 @@
 // whatever they disagree on becomes unknown.
 
 import { type Machine, Raised } from "./machine.ts";
-import type { Site } from "./source.ts";
+import { describeSite, type Site } from "./source.ts";
 import { derive, type Dict, isMany, type List, many, tick, Unknown, type Value } from "./values.ts";
 
 /** Why it is not known whether some code runs, or what it does. */
@@ -66,8 +66,7 @@ export class Journal {
   write(dict: Dict, cell: string, value: Value | undefined): void {
     const { region } = this;
     if (region && dict.born < region.start) {
-      const saved = region.before.cells.get(dict) ?? new Map();
-      region.before.cells.set(dict, saved);
+      const saved = region.before.cells.getOrInsertComputed(dict, () => new Map());
       if (!saved.has(cell)) saved.set(cell, dict.cells.get(cell));
     }
     if (dict.born < this.shuffledSince && !dict.cells.has(cell)) dict.shuffled = true;
@@ -159,7 +158,7 @@ export class Journal {
       (imported && value === null) || this.#same(value, imported ?? values[0]);
     if (values.every(isIt)) return imported ?? values[0];
     const { origin, hints } = derive(values, { many: values.some(isMany) });
-    const place = doubt && `a choice at ${doubt.site.source.path}:${doubt.site.node.lineno}`;
+    const place = doubt && `a choice at ${describeSite(doubt.site)}`;
     return new Unknown(origin || (place ?? ""), hints);
   }
 

@@ -7,6 +7,7 @@ import { initialiseBase } from "./classes.ts";
 import type { Doubt } from "./doubt.ts";
 import { CONSTANTS, isDataLibrary, MODELS } from "./library/index.ts";
 import type { Machine } from "./machine.ts";
+import { describeSite } from "./source.ts";
 import {
   type Args,
   Builtin,
@@ -68,7 +69,7 @@ export function forget(m: Machine, doubt: Doubt, values: readonly Value[], added
 }
 
 function blur(m: Machine, value: Value, doubt: Doubt, added?: Value): void {
-  const origin = new Unknown(`a change at ${doubt.site.source.path}:${doubt.site.node.lineno}`);
+  const origin = new Unknown(`a change at ${describeSite(doubt.site)}`);
   if (value instanceof List && value.type !== "tuple") {
     m.journal.replace(value, [many([origin, added, ...value.items], doubt)]);
   } else if (value instanceof Dict && !value.isScope) {
@@ -127,11 +128,8 @@ export function callUnknown(m: Machine, callee: Unknown, args: Args): Value {
   const kind = classify(m, callee, name, args);
   const foreign = kind === "foreign";
   m.journal.risk(new Unknown(origin));
-  if (
-    READS.has(name) && !(foreign && [...reach(m, given)].some((held) => held instanceof Native))
-  ) {
-    return new Unknown(origin, hints);
-  }
+  const isGivenModel = (): boolean => [...reach(m, given)].some((held) => held instanceof Native);
+  if (READS.has(name) && !(foreign && isGivenModel())) return new Unknown(origin, hints);
   if (kind === "library" && !HIGHER_ORDER.test(origin)) {
     return new Unknown(origin, { ...hints, foreign });
   }
@@ -142,7 +140,7 @@ export function callUnknown(m: Machine, callee: Unknown, args: Args): Value {
       : m.doubt(`a call of ${name ? `.${name}()` : "a function"} that cannot be followed`, callee));
   const reached = reach(m, [callee, ...given]);
   // A constructor is taken to leave its arguments as they are.
-  if (foreign && !/^[A-Z]/.test(name)) { for (const object of reached) blur(m, object, doubt); }
+  if (foreign && !/^[A-Z]/.test(name)) reached.forEach((object) => blur(m, object, doubt));
   if (kind === "method") forget(m, doubt, [callee], derive(given));
   if (kind !== "library") m.host.escape(m, doubt, reached, foreign ? path ?? name : undefined);
   callBack(m, doubt, reached, origin);

@@ -9,11 +9,7 @@ const SPEC = /^(?:(.)?([<>]))?(0)?(\d*)(?:\.(\d{1,2}))?([dsf]?)$/s;
 
 /** One value with its conversion (`r` or `s`) and format specification. */
 export function formatField(m: Machine, given: Value, conversion: string, spec: Value): Value {
-  const value = conversion === ""
-    ? given
-    : conversion === "s"
-    ? concat(m, [given])
-    : repr(m, given);
+  const value = converted(m, given, conversion);
   if (spec === "") return value;
   const parts = typeof spec === "string" ? SPEC.exec(spec) : null;
   const unknown = fromText([UNKNOWN_TEXT], [value, spec]);
@@ -37,21 +33,26 @@ export function formatField(m: Machine, given: Value, conversion: string, spec: 
   return toRight ? text.padStart(size, filler) : text.padEnd(size, filler);
 }
 
+function converted(m: Machine, value: Value, conversion: string): Value {
+  if (conversion === "") return value;
+  return conversion === "s" ? concat(m, [value]) : repr(m, value);
+}
+
 const FIELD = /(\{\{|\}\}|\{[^{}]*(?:\{[^{}]*\}[^{}]*)?\})/;
 
 /** `pattern.format(...)`, for a pattern given as its known and unknown parts. */
 export function braceFormat(m: Machine, pattern: readonly Value[], args: Args): Value {
   let next = 0;
+  const named = (name: string): Value | undefined => {
+    if (/^\d*$/.test(name)) return argument(args, name === "" ? next++ : Number(name));
+    return args.keywords.cells.has(name) ? args.keywords.get(name) : args.keywords.rest;
+  };
   const field = (text: string): Value => {
     if (text === "{{" || text === "}}") return text[0];
     const parts = /^\{(\w*)((?:\.\w+|\[[^\]]*\])*)(?:!(\w))?(?::(.*))?\}$/s.exec(text);
     if (!parts) return derive([]);
     const [, name, steps, conversion = "", spec = ""] = parts;
-    let value = /^\d*$/.test(name)
-      ? argument(args, name === "" ? next++ : Number(name))
-      : args.keywords.cells.has(name)
-      ? args.keywords.get(name)
-      : args.keywords.rest;
+    let value = named(name);
     if (value === undefined) m.raise("KeyError");
     for (const [, member, key] of steps.matchAll(/\.(\w+)|\[([^\]]*)\]/g)) {
       value = member

@@ -48,3 +48,8 @@ export class Source {
     return this.#bytes.toString("utf8", start, end);
   }
 }
+
+/** A place in the code as `file:line`. */
+export function describeSite({ source, node }: Site): string {
+  return `${source.path}:${node.lineno}`;
+}

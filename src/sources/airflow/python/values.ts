@@ -287,3 +287,8 @@ export function unwrap<Other>(value: Value | Other): Value | Other {
 export function lastName(path: string): string {
   return path.slice(path.lastIndexOf(".") + 1);
 }
+
+/** The dotted name by which a value was imported from outside the export, or `""`. */
+export function importPath(value: Value | undefined): string {
+  return (value instanceof Unknown && value.hints.path) || "";
+}

@@ -146,13 +146,10 @@ function isInstance(value: Value, type: Value): Answer {
 }
 
 const binding = (kind: Func["binding"]): Model =>
-  unary((_, func) =>
-    func instanceof Func
-      ? Object.assign(func, { binding: kind })
-      : kind === "staticmethod"
-      ? func
-      : undefined
-  );
+  unary((_, func) => {
+    if (func instanceof Func) return Object.assign(func, { binding: kind });
+    return kind === "staticmethod" ? func : undefined;
+  });
 
 /** Turns a method into a property. */
 export const property: Model = binding("property");

@@ -26,11 +26,8 @@ const PYTHON_YAML = YAML11_SCHEMA.withTags(realMapTag, {
   ...intYaml11Tag,
   resolve(...args) {
     const number = intYaml11Tag.resolve(...args);
-    return typeof number !== "number"
-      ? number
-      : Number.isSafeInteger(number)
-      ? BigInt(number)
-      : NaN;
+    if (typeof number !== "number") return number;
+    return Number.isSafeInteger(number) ? BigInt(number) : NaN;
   },
 });
 

@@ -54,7 +54,11 @@ export function listFiles(
     for (const name of m.folder.entries(posix.join(place, entry))) entries.push(`${entry}/${name}`);
   }
   const found = entries.filter((entry) => matches([entry]));
-  return found.length > 0 ? Object.assign(new List(found.map(wrap)), { shuffled: true }) : unknown;
+  return found.length > 0 ? unordered(found.map(wrap)) : unknown;
+}
+
+function unordered(items: Value[]): List {
+  return Object.assign(new List(items), { shuffled: true });
 }
 
 /** A file that is open for reading. */
@@ -98,7 +102,6 @@ const glob: Model = (m, args) => {
 function walk(m: Machine, top: Template): Value | undefined {
   const place = locate(m.folder, top);
   if (place === undefined) return undefined;
-  const unordered = (items: Value[]): List => Object.assign(new List(items), { shuffled: true });
   const pending = [""];
   const rows: Value[] = [];
   for (const below of pending) {

@@ -167,11 +167,11 @@ class Path extends Native {
           unary((m, suffix) => new Path(pathText(concat(m, [splitSuffix(path)[0], suffix])))),
         );
       case "exists":
+        return new Builtin(() => exists(m, path));
       case "is_file":
+        return new Builtin(() => exists(m, path, "file"));
       case "is_dir":
-        return new Builtin(() =>
-          exists(m, path, name === "exists" ? undefined : name === "is_dir" ? "folder" : "file")
-        );
+        return new Builtin(() => exists(m, path, "folder"));
       case "read_text":
         return new Builtin(() => readFile(m, path));
       case "open":

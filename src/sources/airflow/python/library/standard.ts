@@ -15,6 +15,7 @@ import {
   Instance,
   List,
   type Model,
+  Obj,
   positional,
   Unknown,
   type Value,
@@ -44,9 +45,8 @@ function copy(m: Machine, value: Value, part: (item: Value) => Value): Value | u
     for (const [cell, item] of value.attributes.cells) twin.attributes.cells.set(cell, part(item));
     return twin;
   }
-  return typeof value === "object" && !(value instanceof Unknown || value instanceof Func) && value
-    ? undefined
-    : value;
+  const isOwnCopy = !(value instanceof Obj) || value instanceof Unknown || value instanceof Func;
+  return isOwnCopy ? value : undefined;
 }
 
 function deepCopy(m: Machine, value: Value): Value | undefined {
