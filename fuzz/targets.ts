@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { zipSync } from "fflate";
 import { coverTest } from "../src/asset/containment.ts";
-import { markPlaceholders, RUN_TIME, template } from "../src/asset/template.ts";
+import { markPlaceholders, MASK, RUN_TIME, template } from "../src/asset/template.ts";
 import { asObject, type Json } from "../src/base/json.ts";
 import { inlineFiles } from "../src/base/source_file.ts";
 import { Refusal } from "../src/base/errors.ts";
@@ -61,10 +61,16 @@ function checkExport(contents: Json, discover = discoverAdf): void {
 
 function checkMasking(json: Json): void {
   const { value } = maskJson(json);
-  if (typeof json === "string") maskSecureValue(json);
-  // What a second pass hides, the first has leaked, unless it hid a mark that gave context.
-  const marks = (part: Json): string => JSON.stringify(part).replace(/[^"'()]/g, "");
-  if (marks(value) === marks(json)) assert.deepEqual(maskJson(value).value, value);
+  assert.deepEqual(maskJson(value).value, value, "a second pass hides more");
+  if (typeof json !== "string") return;
+  for (const masked of [String(value), maskSecureValue(json)]) {
+    let at = 0;
+    for (const kept of masked.split(MASK)) {
+      at = json.indexOf(kept, at);
+      assert.ok(at >= 0, "masking changed the text around a secret");
+      at += kept.length;
+    }
+  }
 }
 
 function checkSql(text: string): void {

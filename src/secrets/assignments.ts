@@ -114,7 +114,8 @@ export function findAssignments(text: string): Hit[] {
         : secrecyOf(name);
       const next = secrecy === "none" ? undefined : read(form, lead, secrecy);
       if (next === undefined) continue;
-      at = next;
+      // An element's attributes may hold secrets of their own.
+      if (form.unquoted !== element) at = next;
       break;
     }
   }

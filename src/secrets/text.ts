@@ -25,6 +25,9 @@ export interface MaskedText {
 const JOINS_LITERALS = String.raw`concat\(|@\{'`;
 const HINT = new RegExp([NAME_HINT, KEYWORD_HINT, SHAPE_HINT, JOINS_LITERALS, MASK].join("|"), "i");
 
+/** A string that still changes after so many passes is masked whole. */
+const MOST_PASSES = 8;
+
 /** Whether a string in an ordinary place is worth a closer look. */
 export function mayHoldSecret(text: string): boolean {
   return text.length > 4 && HINT.test(text);
@@ -35,6 +38,16 @@ export function mayHoldSecret(text: string): boolean {
  * `secure` has the lower-case names of the parameters that are declared secure around it.
  */
 export function maskString(source: string, place: Place, secure?: ReadonlySet<string>): MaskedText {
+  const first = maskOnce(source, place, secure);
+  // In malformed text, hiding one secret can change how the rest reads, and so show another.
+  let [before, text] = [source, first.text];
+  for (let passes = 1; text !== before; passes++) {
+    [before, text] = [text, passes < MOST_PASSES ? maskOnce(text, place, secure).text : MASK];
+  }
+  return { ...first, text };
+}
+
+function maskOnce(source: string, place: Place, secure?: ReadonlySet<string>): MaskedText {
   const masks: Hit[] = [];
   const suppliers: string[] = [];
   const strands = readStrands(source);
