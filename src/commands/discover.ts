@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { toCsv } from "../base/csv.ts";
+import { csvChunks } from "../base/csv.ts";
 import { Refusal } from "../base/errors.ts";
 import { didYouMean } from "../base/names.ts";
 import type { SourceFile } from "../base/source_file.ts";
@@ -92,7 +92,7 @@ export async function discover(
     document,
     inventory,
     report: { contract_version: "1", source, source_graphs_sha256, ...survey },
-    profileCsv: toCsv(graphs.map(profileOf)),
+    profileCsv: [...csvChunks(graphs.map(profileOf))].join(""),
   });
   const failed_files = failedFiles(survey);
   const result = {
