@@ -5,6 +5,7 @@ import {
   hasText,
   isPhysical,
   isSlot,
+  isTooLong,
   isWildcard,
   joinPath,
   literalText,
@@ -115,6 +116,9 @@ export function tableAsset(
   { store, reason = "no_store" }: Placement,
   { schema, table }: { schema?: string; table: string },
 ): DataAsset {
+  if (isTooLong([schema ?? "", table])) {
+    return asset(null, "table", origin, { store, reason: "too_long" });
+  }
   const uri = storeUri(store);
   if (uri === undefined) return asset(null, "table", origin, { store, schema, table, reason });
   const names = schema === undefined ? [table] : [schema, table];
@@ -134,6 +138,9 @@ export function fileAsset(
   { store, reason = "no_store" }: Placement,
   { folder, file, recursive, partial }: Path,
 ): DataAsset {
+  if (isTooLong(folder) || isTooLong(file)) {
+    return asset(null, "file", origin, { store, reason: "too_long" });
+  }
   const path = {
     folder: normaliseSlashes(folder),
     file: normaliseSlashes(file),

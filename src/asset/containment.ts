@@ -1,13 +1,10 @@
 // Whether a read takes in what is written, whatever the written path's slots hold.
 
 import { type DataAsset, type Path, wholePath } from "./asset.ts";
-import { isSlot, isWildcard, type Piece, type Template, template } from "./template.ts";
+import { isSlot, isTooLong, isWildcard, type Piece, type Template, template } from "./template.ts";
 
 const NAME: Piece = { wildcard: "*" };
 const ANYTHING: Piece = { wildcard: "**" };
-
-/** The longest pattern or path that is compared, as the work grows with both lengths at once. */
-export const MAX_PATH_LENGTH = 4096;
 
 /**
  * The files that a read takes in, if it is of a folder or by a filter; `undefined` for a read of one
@@ -71,12 +68,6 @@ export function coverTest(pattern: Template): (other: Template) => boolean | und
     }
     return states.has(steps.length);
   };
-}
-
-function isTooLong(pattern: Template): boolean {
-  let length = 0;
-  for (const piece of pattern) length += typeof piece === "string" ? piece.length : 1;
-  return length > MAX_PATH_LENGTH;
 }
 
 function filesOf(folder: Template, file: Template, recursive = false): Template {

@@ -13,6 +13,7 @@ export type Reason =
   | "not_sql"
   | "unread_sql"
   | "no_name"
+  | "too_long"
   | "climbing_path"
   | "no_store"
   | "unused_binding"
@@ -38,6 +39,7 @@ export const REASONS: Readonly<Record<Reason, string>> = {
   not_sql: "the query is not SQL",
   unread_sql: "part of the SQL was not understood",
   no_name: "the definition names no table or path",
+  too_long: "the path or name is longer than any store allows",
   climbing_path: "the path climbs out of a folder with `..`",
   no_store: "the definition does not say which account, server, database or container",
   unused_binding: "a folder or file is passed that the location does not read",

@@ -51,6 +51,16 @@ export function literalText(pieces: Template): string | undefined {
   return pieces.length === 1 && typeof pieces[0] === "string" ? pieces[0] : undefined;
 }
 
+/** The most characters in a path, pattern or name. Azure's own limit is 1,024. */
+export const MAX_PATH_LENGTH = 4096;
+
+/** Whether a template is longer than any real path or name. */
+export function isTooLong(pieces: Template): boolean {
+  let length = 0;
+  for (const piece of pieces) length += typeof piece === "string" ? piece.length : 1;
+  return length > MAX_PATH_LENGTH;
+}
+
 /** Whether a template has literal text other than slashes. */
 export function hasText(pieces: Template): boolean {
   return pieces.some((piece) => typeof piece === "string" && /[^/]/.test(piece));

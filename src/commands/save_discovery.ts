@@ -1,7 +1,8 @@
 import { Buffer } from "node:buffer";
-import { Unreadable } from "../base/errors.ts";
+import { Refusal, Unreadable } from "../base/errors.ts";
 import { asObject } from "../base/json.ts";
 import { jsonChunks } from "../base/large_json.ts";
+import { grouped } from "../base/words.ts";
 import { asOnlyWriter, type LockedFolder } from "../disk/commit.ts";
 import { FILES } from "../disk/layout.ts";
 import type { DiscoveryReport } from "../graph/discovery.ts";
@@ -31,8 +32,15 @@ export interface InsightsFate {
   superseded?: string;
 }
 
+// Past this, the commands that read the graphs back would run out of memory.
+const MAX_GRAPHS_LENGTH = 768 * 2 ** 20;
+
 /** Commits a discovery to the output folder, as its only writer. Throws `Refusal`. */
-export function saveDiscovery(outputDir: string, found: DiscoveryFiles): InsightsFate {
+export function saveDiscovery(
+  outputDir: string,
+  found: DiscoveryFiles,
+  mostCharacters: number = MAX_GRAPHS_LENGTH,
+): InsightsFate {
   const { document, inventory, report, profileCsv } = found;
   return asOnlyWriter(outputDir, (folder) => {
     const earlier = foundInsights(folder.read(FILES.insights));
@@ -41,7 +49,7 @@ export function saveDiscovery(outputDir: string, found: DiscoveryFiles): Insight
     const insights = stillHold ? stampInsights(earlier, inventory) : undefined;
     const [superseded] = folder.commit({
       files: {
-        [FILES.graphs]: jsonChunks(document),
+        [FILES.graphs]: withinLimit(jsonChunks(document), mostCharacters),
         [FILES.inventory]: jsonChunks({ ...inventory, insights }),
         [FILES.profile]: [profileCsv],
         [FILES.report]: jsonChunks(report),
@@ -52,6 +60,25 @@ export function saveDiscovery(outputDir: string, found: DiscoveryFiles): Insight
     if (superseded) return { insights: insights ? "kept" : "superseded", superseded };
     return { insights: insights ? "kept" : "none" };
   });
+}
+
+function* withinLimit(chunks: Iterable<string>, most: number): Generator<string> {
+  const tooLarge = new Refusal(
+    `The graphs come to more than the limit of ${
+      grouped(most / 2 ** 20)
+    } MiB, so nothing was written. ` +
+      "Discover a part of the export at a time.",
+  );
+  let length = 0;
+  try {
+    for (const chunk of chunks) {
+      if ((length += chunk.length) > most) throw tooLarge;
+      yield chunk;
+    }
+  } catch (error) {
+    // One graph alone can pass the longest string.
+    throw error instanceof RangeError ? tooLarge : error;
+  }
 }
 
 const ENDS_WITHOUT_INSIGHTS = /\n {2}"source_graphs_sha256": "\w+"\n\}\n$/;

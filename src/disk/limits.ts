@@ -14,7 +14,7 @@ export interface Limits {
 const MIB = 2 ** 20;
 
 /** Far above real use: 10,000 pipelines are about 20,000 files and 50 MiB. */
-export const LIMITS: Limits = { fileBytes: 256 * MIB, totalBytes: 1024 * MIB, entries: 500_000 };
+export const LIMITS: Limits = { fileBytes: 256 * MIB, totalBytes: 512 * MIB, entries: 500_000 };
 
 /** Throws `Unreadable` for a file that is too large. */
 export function checkFileSize(bytes: number, { fileBytes }: Limits): void {

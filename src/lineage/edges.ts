@@ -1,10 +1,18 @@
 import type { DataAsset } from "../asset/asset.ts";
 import { distinctBy } from "../base/collections.ts";
+import { Refusal } from "../base/errors.ts";
+import { grouped } from "../base/words.ts";
 import type { ControlEdge, DataEdge, GraphNode, Lineage, MotifAnnotation } from "../graph/model.ts";
 import { activeTasks } from "../graph/walk.ts";
 import { matchAssets } from "./match.ts";
 
-/** The lineage within one graph. `isKnown` says whether the export holds a workflow. */
+/** The most pairs of a write and a read in one graph: 500 tasks that all share one table. */
+export const MAX_PAIRS = 250_000;
+
+/**
+ * The lineage within one graph. `isKnown` says whether the export holds a workflow. Throws a
+ * `Refusal` for more hand-offs than can be listed.
+ */
 export function deriveLineage(
   { name, tasks }: { name: string; tasks: readonly GraphNode[] },
   isKnown: (workflow: string) => boolean,
@@ -15,7 +23,7 @@ export function deriveLineage(
     control_edges: nodes.map((node) => controlEdge(name, node, isKnown)).filter((edge) =>
       edge !== undefined
     ),
-    data_edges: dataEdges(nodes),
+    data_edges: dataEdges(name, nodes),
     motifs: distinctBy(motifs, motifKey),
   };
 }
@@ -37,7 +45,7 @@ function controlEdge(
 }
 
 // Order plays no part: a watermark is read before it is written.
-function dataEdges(nodes: readonly GraphNode[]): DataEdge[] {
+function dataEdges(pipeline: string, nodes: readonly GraphNode[]): DataEdge[] {
   if (nodes.every(({ data_writes }) => data_writes.length === 0)) return [];
   const readers = new Map<string, { reader: string; read: DataAsset }[]>();
   for (const { task_key: reader, data_reads } of nodes) {
@@ -47,11 +55,13 @@ function dataEdges(nodes: readonly GraphNode[]): DataEdge[] {
       }
     }
   }
+  let pairs = 0;
   return nodes.flatMap(({ task_key: writer, data_writes }) => {
     if (data_writes.length === 0) return [];
     const edges = new Map<string, DataEdge>();
     for (const written of data_writes) {
       for (const { reader, read } of keysOf(written).flatMap((key) => readers.get(key) ?? [])) {
+        if (++pairs > MAX_PAIRS) throw tooManyPairs(pipeline, written);
         const kind = reader === writer ? undefined : matchAssets(written, read);
         if (!kind) continue;
         const identity = kind === "identity" ? written.identity : null;
@@ -68,6 +78,15 @@ function dataEdges(nodes: readonly GraphNode[]): DataEdge[] {
     }
     return [...edges.values()];
   });
+}
+
+function tooManyPairs(pipeline: string, { identity, signature }: DataAsset): Refusal {
+  return new Refusal(
+    `Pipeline ${JSON.stringify(pipeline)} has more than ${
+      grouped(MAX_PAIRS)
+    } pairs of a writer and a reader, ` +
+      `as of ${identity ?? signature}, which is too many to list. Leave it out of the export.`,
+  );
 }
 
 function keysOf({ identity, signature }: DataAsset): string[] {

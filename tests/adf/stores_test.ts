@@ -202,3 +202,17 @@ Deno.test("a wildcard on a Windows share may use backslashes", () => {
     ["a/b"],
   );
 });
+
+Deno.test("a name or a query past its limit is unknown, for that reason", () => {
+  const reasonOf = (...args) => lookupReads(...args).at(-1).properties.reason;
+  assert.equal(reasonOf(SQL, table({ table: "t".repeat(4096) })), undefined);
+  assert.equal(reasonOf(SQL, table({ table: "t".repeat(4097) })), "too_long");
+  assert.equal(
+    reasonOf(LAKE, file({ fileSystem: "data", folderPath: "f".repeat(4097) })),
+    "too_long",
+  );
+  assert.equal(
+    reasonOf(SQL, ORDERS, { source: { query: `@'${"q".repeat(200_000)}'` } }),
+    "unread_expression",
+  );
+});

@@ -185,7 +185,7 @@ Deno.test("a damaged entry fails alone, while a broken or lying zip is refused",
   }
   assert.throws(() => read(zip(files, set(24, 10))), refused(/understate/));
   assert.throws(() => read(zip(files, set(24, 10), 0)), refused(/understate/));
-  assert.throws(() => listSource(zip(files, set(24, 2 ** 31))), refused(/limit of 1,024 MiB/));
+  assert.throws(() => listSource(zip(files, set(24, 2 ** 31))), refused(/limit of 512 MiB/));
   assert.throws(() => listSource(zip({ ["a/".repeat(600) + "b"]: "" })), refused(/path longer/));
   for (const length of [0, 3, 100, -5]) {
     const cut = zip(files, (bytes) => bytes.subarray(0, length));

@@ -1,12 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import {
-  coverTest,
-  MAX_PATH_LENGTH,
-  readPattern,
-  spanning,
-  writtenPattern,
-} from "../../src/asset/containment.ts";
+import { coverTest, readPattern, spanning, writtenPattern } from "../../src/asset/containment.ts";
+import { MAX_PATH_LENGTH } from "../../src/asset/template.ts";
 import { findHandoffs } from "../../src/estate/handoffs.ts";
 import { file } from "./graphs.ts";
 

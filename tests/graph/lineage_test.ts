@@ -90,3 +90,20 @@ Deno.test("the inventory counts a hidden graph, and lists the children of a hidd
   const { complexity_score, size } = profileOf(shown);
   assert.deepEqual([complexity_score, size], [1 + 3 + 5 + 2, "M"]);
 });
+
+Deno.test("more hand-offs than can be listed are refused, by pipeline and table", () => {
+  const sharing = (amount) =>
+    Array.from(
+      { length: amount },
+      (_, index) =>
+        node(`t${index}`, { data_reads: [proven("log")], data_writes: [proven("log")] }),
+    );
+  assert.equal(
+    deriveLineage({ name: "g", tasks: sharing(500) }, () => true).data_edges.length,
+    500 * 499,
+  );
+  assert.throws(
+    () => deriveLineage({ name: "g", tasks: sharing(50_000) }, () => true),
+    /Pipeline "g".*250,000 pairs.*log/,
+  );
+});

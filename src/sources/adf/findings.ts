@@ -3,7 +3,6 @@
 import type { Finding } from "../../graph/discovery.ts";
 import type { GraphNode, SourceGraph } from "../../graph/model.ts";
 import { walk } from "../../graph/walk.ts";
-import { MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_LENGTH } from "./expression/parse.ts";
 import { type Factory, find } from "./factory.ts";
 import { nounOf, ownerOf } from "./usage.ts";
 
@@ -67,8 +66,7 @@ function faultsOf(node: GraphNode): [kind: string, fault: string][] {
   if (assets.some((asset) => asset.properties?.reason === "unread_expression")) {
     faults.push([
       "unread_expression",
-      "has a location whose expression does not parse, or is past the limits of " +
-      `${MAX_EXPRESSION_LENGTH} characters and ${MAX_EXPRESSION_DEPTH} levels`,
+      "has an expression that does not parse, or is past a limit on length, depth or flowlets",
     ]);
   }
   return faults;

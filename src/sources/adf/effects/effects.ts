@@ -1,5 +1,5 @@
-import type { DataAsset } from "../../../asset/asset.ts";
-import { show, type Template } from "../../../asset/template.ts";
+import { type DataAsset, openReason, unknownAsset } from "../../../asset/asset.ts";
+import { isSlot, show, type Template } from "../../../asset/template.ts";
 import type { OpaqueStep } from "../../../graph/model.ts";
 import { sqlEffects } from "../../../sql/assets.ts";
 import type { Connection } from "../connectors/connection.ts";
@@ -39,12 +39,19 @@ export function statementEffects(dataset: Dataset, sql: Template): Effects {
   if (sql.length === 0) return {};
   const { origin, connection, engine } = dataset;
   if (!speaksSql(engine)) return { opaque: [opaqueStep("script", [engine ?? ""], connection)] };
-  return sqlEffects(
-    sql,
-    { via: "sql", connection: origin.connection, stream: origin.stream },
-    connection.placement,
-    engine,
-  );
+  const via = { via: "sql", connection: origin.connection, stream: origin.stream };
+  if (sql.every(isSlot) && openReason(sql) === "unread_expression") {
+    return {
+      reads: [
+        unknownAsset(
+          via,
+          { store: connection.placement.store, reason: "unread_expression" },
+          "table",
+        ),
+      ],
+    };
+  }
+  return sqlEffects(sql, via, connection.placement, engine);
 }
 
 /** A read through a query, which replaces the dataset's own table. */

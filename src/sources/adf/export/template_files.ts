@@ -145,8 +145,9 @@ function readFactoryFolders(root: Folder, unevaluated: Unevaluated, reading: Rea
 // A gallery template can lack twenty values, which are one warning on the console.
 function summarise(unevaluated: Unevaluated): string {
   const shown = abridged([...unevaluated.keys()], MOST_CAUSES_SHOWN);
-  return `Some ARM expressions stay as written, and prove no link: ${shown.join("; ")}. ` +
-    "--arm-parameters supplies missing values.";
+  const lacksValue = [...unevaluated.keys()].some((cause) => cause.startsWith("parameter "));
+  return `Some ARM expressions stay as written, and prove no link: ${shown.join("; ")}.` +
+    (lacksValue ? " --arm-parameters supplies missing values." : "");
 }
 
 function unevaluatedFinding(cause: string, users: readonly Found[]): Finding {
