@@ -16,7 +16,7 @@ const { values: options } = parseArgs({
   options: {
     only: { type: "string" },
     export: { type: "string" },
-    runs: { type: "string", default: "5" },
+    runs: { type: "string", default: "3" },
   },
 });
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
@@ -31,12 +31,9 @@ interface Cost {
 function measure(args: readonly string[], runs = Number(options.runs)): Cost {
   const costs = Array.from({ length: runs }, () => {
     const start = performance.now();
-    const { status, stderr } = spawnSync(Deno.execPath(), [
-      "run",
-      "--preload",
-      "./bench/peak.ts",
-      ...args,
-    ], {
+    // A child's peak memory starts from its parent's, so a small shell stands between.
+    const deno = [Deno.execPath(), "run", "--preload", "./bench/peak.ts", ...args];
+    const { status, stderr } = spawnSync("sh", ["-c", '"$@" && :', "sh", ...deno], {
       cwd: ROOT,
       encoding: "utf8",
       stdio: ["ignore", "ignore", "pipe"],
@@ -152,7 +149,7 @@ try {
   console.log(`Deno ${Deno.version.deno}, ${Deno.build.target}, ${cpus().length} cores`);
   if (wants("start")) start();
   if (wants("shapes")) shapes();
-  // Last, since a child's peak memory starts from its parent's, and the page is built in this one.
+
   if (wants("commands")) {
     const given = options.export && resolve(Deno.env.get("INIT_CWD") ?? ".", options.export);
     if (!given) commands("1,000 pipelines", made(1000));
