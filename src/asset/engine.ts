@@ -12,6 +12,8 @@ export interface Engine {
   defaultSchema?: string;
   /** Whether a table named without a schema is in the login's own. */
   loginSchema?: boolean;
+  /** Whether its queries are not SQL, even if they look it: Cosmos DB's `FROM c` names no table. */
+  ownLanguage?: boolean;
 }
 
 const BOTH = ["database", "schema"] as const;
@@ -52,9 +54,15 @@ const ENGINES = new Map<string, Engine>(Object.entries({
   mysql: { scheme: "mysql", port: 3306, letterCase: "kept", levels: DATABASE },
   teradata: { scheme: "teradata", port: 1025, letterCase: "ignored", levels: DATABASE },
   cassandra: { scheme: "cassandra", port: 9042, letterCase: "folds_down", levels: DATABASE },
-  cosmos: { scheme: "cosmos", port: 443, letterCase: "kept", levels: DATABASE },
-  mongodb: { scheme: "mongodb", port: 27017, letterCase: "kept", levels: DATABASE },
-  kusto: { scheme: "kusto", port: 443, letterCase: "kept", levels: DATABASE },
+  cosmos: { scheme: "cosmos", port: 443, letterCase: "kept", levels: DATABASE, ownLanguage: true },
+  mongodb: {
+    scheme: "mongodb",
+    port: 27017,
+    letterCase: "kept",
+    levels: DATABASE,
+    ownLanguage: true,
+  },
+  kusto: { scheme: "kusto", port: 443, letterCase: "kept", levels: DATABASE, ownLanguage: true },
 }));
 
 // Keeping case can miss a link, but never invents one.

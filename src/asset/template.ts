@@ -54,11 +54,16 @@ export function literalText(pieces: Template): string | undefined {
 /** The most characters in a path, pattern or name. Azure's own limit is 1,024. */
 export const MAX_PATH_LENGTH = 4096;
 
-/** Whether a template is longer than any real path or name. */
-export function isTooLong(pieces: Template): boolean {
+/** A template's length, with each slot or wildcard as one character. */
+export function lengthOf(pieces: Template): number {
   let length = 0;
   for (const piece of pieces) length += typeof piece === "string" ? piece.length : 1;
-  return length > MAX_PATH_LENGTH;
+  return length;
+}
+
+/** Whether a template is longer than any real path or name. */
+export function isTooLong(pieces: Template): boolean {
+  return lengthOf(pieces) > MAX_PATH_LENGTH;
 }
 
 /** Whether a template has literal text other than slashes. */

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 /**
  * SHA-256, in hex, over a value's canonical JSON (RFC 8785).
  *
- * A library would take a third of all of discover's time, as it sorts every object's keys anew and
+ * A library would take a fifth of discover's time, as it sorts every object's keys anew and
  * makes the whole text one string. The tests hold this to a library's answer.
  */
 export function hashJson(value: unknown): string {

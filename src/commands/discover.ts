@@ -92,7 +92,7 @@ export async function discover(
     document,
     inventory,
     report: { contract_version: "1", source, source_graphs_sha256, ...survey },
-    profileCsv: [...csvChunks(graphs.map(profileOf))].join(""),
+    profileCsv: [...csvChunks(graphs.map(profileOf), (profile) => profile)].join(""),
   });
   const failed_files = failedFiles(survey);
   const result = {

@@ -63,10 +63,9 @@ export function saveDiscovery(
 }
 
 function* withinLimit(chunks: Iterable<string>, most: number): Generator<string> {
+  const limit = `${grouped(most / 2 ** 20)} MiB`;
   const tooLarge = new Refusal(
-    `The graphs come to more than the limit of ${
-      grouped(most / 2 ** 20)
-    } MiB, so nothing was written. ` +
+    `The graphs come to more than the limit of ${limit}, so nothing was written. ` +
       "Discover a part of the export at a time.",
   );
   let length = 0;

@@ -25,17 +25,15 @@ export function toLinkTable(estate: Estate): Exported {
   for (const link of links) linked.add(link.from_pipeline).add(link.to_pipeline);
   const alone = pipelines.filter((name) => !linked.has(name));
 
-  const table = [
-    ...links.map(rowOf),
-    ...alone.map((name) => ({ from_pipeline: name, kind: "none" })),
-  ];
+  const table = [...links, ...alone];
   const rows = 1 + table.length;
   const tooLong = `That is ${grouped(rows)} rows, and Excel opens ${grouped(EXCEL_ROWS)}. ` +
     `A selector narrows it.`;
-  return { chunks: csvChunks(table, COLUMNS), notes: rows > EXCEL_ROWS ? [tooLong] : [] };
+  return { chunks: csvChunks(table, rowOf, COLUMNS), notes: rows > EXCEL_ROWS ? [tooLong] : [] };
 }
 
-function rowOf(link: Link): object {
+function rowOf(link: Link | string): object {
+  if (typeof link === "string") return { from_pipeline: link, kind: "none" };
   return {
     ...link,
     certainty: isProven(link.kind) ? "proven" : "likely",

@@ -1,6 +1,6 @@
 import { proofOf } from "../asset/asset.ts";
 import type { SourceGraph } from "../graph/model.ts";
-import { walk } from "../graph/walk.ts";
+import { activeTasks } from "../graph/walk.ts";
 
 /** The lineage of some graphs, in numbers. */
 export interface LineageTally {
@@ -32,8 +32,7 @@ export function tallyLineage(graphs: readonly SourceGraph[]): LineageTally {
     tally.control_edges += lineage?.control_edges.length ?? 0;
     tally.data_edges += lineage?.data_edges.length ?? 0;
     tally.motifs += lineage?.motifs.length ?? 0;
-    for (const { node, active } of walk(tasks)) {
-      if (!active) continue;
+    for (const node of activeTasks({ tasks })) {
       for (const asset of node.data_reads.concat(node.data_writes)) {
         if (asset.identity !== null) tally.identity++;
         else if (asset.signature !== "") tally.signature++;

@@ -1,4 +1,5 @@
 import type { DataAsset, Origin, Placement } from "../asset/asset.ts";
+import { engineRules } from "../asset/engine.ts";
 import type { Template } from "../asset/template.ts";
 import { createMemo } from "../base/memo.ts";
 import type { OpaqueStep } from "../graph/model.ts";
@@ -21,8 +22,6 @@ export interface SqlEffects {
   opaque: OpaqueStep[];
 }
 
-/** Their queries may look like SQL, but in Cosmos DB's `FROM c` the name is only an alias. */
-const OTHER_LANGUAGES = new Set<string | undefined>(["cosmos", "mongodb", "kusto"]);
 const DUMMIES = /^((sys\.)?dual|sysibm\.(sysdummy1|dual))$/i;
 const TEMPORARY_SCHEMAS = /^(pg_temp|global_temp|_session)$/i;
 
@@ -36,7 +35,7 @@ export function sqlEffects(
   engine: string | undefined,
 ): SqlEffects {
   const dialect = dialectOf(engine);
-  const speaksSql = !OTHER_LANGUAGES.has(engine) && placement.store?.kind !== "service";
+  const speaksSql = !engineRules(engine).ownLanguage && placement.store?.kind !== "service";
   const mentions = speaksSql
     ? scanned(JSON.stringify([engine, sql]), () => [...scan(sql, dialect)])
     : [unknown("not_sql")];

@@ -1,4 +1,4 @@
-import { isSlot, type Template } from "../asset/template.ts";
+import { isSlot, lengthOf, type Template } from "../asset/template.ts";
 import { call, COMMANDS } from "./commands.ts";
 import type { Dialect } from "./dialect.ts";
 import { type Mention, unknown } from "./mention.ts";
@@ -40,10 +40,6 @@ export function* scan(sql: Template, dialect: Dialect): Generator<Mention> {
   for (const statement of splitStatements(tokens, dialect)) {
     yield* withoutLocalNames([...statementMentions(statement, dialect)], statement, dialect);
   }
-}
-
-function lengthOf(sql: Template): number {
-  return sql.reduce((sum, piece) => sum + (typeof piece === "string" ? piece.length : 1), 0);
 }
 
 function isSql(script: Tokens, dialect: Dialect): boolean {

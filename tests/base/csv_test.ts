@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { csvChunks } from "../../src/base/csv.ts";
 
-const csv = (names) => [...csvChunks(names.map((name) => ({ name })), ["name"])].join("");
+const csv = (names) => [...csvChunks(names, (name) => ({ name }), ["name"])].join("");
 
 Deno.test("a CSV has one header, and a byte order mark only if any row needs one", () => {
   const many = Array(25_000).fill("a");

@@ -96,16 +96,18 @@ export function createFlow(definitions: readonly Definition[]): Flow {
   const streams = dataFlowStreams(definitions);
   for (const definition of definitions) {
     const isGlobal = definition.kind === "factory" || definition.kind === "globalParameter";
-    append(mentions, isGlobal ? "" : definition.name.toLowerCase(), definition);
+    mentions.getOrInsert(isGlobal ? "" : definition.name.toLowerCase(), []).push(definition);
   }
 
   function note(definition: Definition, object: JsonObject, key: string): void {
     if (key === "parameters") {
       const name = asString(referenceIn(object).referenceName);
-      if (name !== undefined) append(mentions, name.toLowerCase(), definition);
+      if (name !== undefined) mentions.getOrInsert(name.toLowerCase(), []).push(definition);
     } else if (key === "datasetParameters" || key === "linkedServiceParameters") {
       for (const { reference } of streamBindings(object, streams)) {
-        append(mentions, asString(reference.referenceName)?.toLowerCase() ?? "", definition);
+        mentions.getOrInsert(asString(reference.referenceName)?.toLowerCase() ?? "", []).push(
+          definition,
+        );
       }
     } else if (key === "secretName" || key === "url") {
       const text = expressionOf(object[key]);
@@ -119,7 +121,7 @@ export function createFlow(definitions: readonly Definition[]): Flow {
       if (traced.has(definition)) continue;
       traced.add(definition);
       trace(definition, streams, (to, path, value) => {
-        append(supplies, JSON.stringify(to), { definition, path, value });
+        supplies.getOrInsert(JSON.stringify(to), []).push({ definition, path, value });
       });
     }
     mentions.delete(holder.owner);
@@ -250,10 +252,4 @@ function dataFlowStreams(definitions: readonly Definition[]): Streams {
       ];
     }),
   );
-}
-
-function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
 }

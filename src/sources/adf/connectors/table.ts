@@ -1,3 +1,4 @@
+import { engineRules } from "../../../asset/engine.ts";
 import type { Store } from "../../../asset/store.ts";
 
 /** The family of store that a type of linked service reaches, and its engine or protocol. */
@@ -76,15 +77,9 @@ export function datasetEngine(type: string): string | undefined {
   return DATASET_ENGINES.find(([pattern]) => pattern.test(type))?.[1];
 }
 
-// Some of these look like SQL, but the `c` of `SELECT * FROM c` in Cosmos DB is no table.
-const OWN_LANGUAGE = new Set([
-  "cosmos",
-  "mongodb",
-  "kusto",
-  ...ROWS.filter(([kind]) => kind === "service").map(([, engine]) => engine),
-]);
+const SERVICES = new Set(ROWS.filter(([kind]) => kind === "service").map(([, engine]) => engine));
 
 /** Whether an engine's queries are SQL. Those of an unknown engine may be. */
 export function speaksSql(engine: string | undefined): boolean {
-  return !OWN_LANGUAGE.has(engine);
+  return !SERVICES.has(engine) && !engineRules(engine).ownLanguage;
 }
