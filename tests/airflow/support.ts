@@ -22,7 +22,7 @@ export function nodesOf(graph, type = "SourceNode") {
 }
 
 export function gapsOf(graph) {
-  return nodesOf(graph, "GapNode").map(({ reason }) => reason);
+  return nodesOf(graph, "GapNode").map(({ task_key, reason }) => `${task_key}: ${reason}`);
 }
 
 /** A graph's tasks and edges, as `a`, `b` and `a>b`, in order. */

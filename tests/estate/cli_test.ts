@@ -5,11 +5,13 @@ import { lineage } from "../../src/commands/lineage.ts";
 import { waves } from "../../src/commands/waves.ts";
 import {
   discovered,
+  EXAMPLE_DAGS,
   EXAMPLE_FACTORY,
   plumbline,
   scratch,
   SHARED,
   sharedTest,
+  succeed,
 } from "../support/run.ts";
 
 const example = discovered(EXAMPLE_FACTORY);
@@ -40,6 +42,15 @@ Deno.test("waves says why a unit waits, and findings how much is proven", () => 
   assert.match(plan, /would change the order.*\n +Load_Sales_Fact feeds Export_Finance_Ledger/);
   const { coverage } = JSON.parse(run("findings", "--json").stdout);
   assert.ok(run("findings").stdout.includes(`${coverage.identity.count}  with an identity`));
+});
+
+Deno.test("findings and show give the place of a DAG's gap once", () => {
+  const outputDir = discovered(EXAMPLE_DAGS);
+  for (const command of [["findings"], ["show", "partner_feeds"]]) {
+    const text = succeed([...command, "--output-dir", outputDir]);
+    assert.match(text, /gap at partner_feeds\.py:19 .* a loop over items that are not known/);
+    assert.equal(text.match(/partner_feeds\.py:19/g).length, 1);
+  }
 });
 
 Deno.test("show gives an inferred relationship as a claim, and lineage does not change", () => {

@@ -129,10 +129,8 @@ function groupNode(
 }
 
 function gapNodes(reader: Reader, gaps: readonly Gap[], taken: readonly string[]): GapNode[] {
-  const places = gaps.map(({ doubt: { site } }) => describeSite(site));
-  const keys = distinctNames([...taken, ...places.map((place) => `gap at ${place}`)]).slice(
-    taken.length,
-  );
+  const names = gaps.map(({ doubt: { site } }) => `gap at ${describeSite(site)}`);
+  const keys = distinctNames([...taken, ...names]).slice(taken.length);
   return gaps.map(({ doubt, tasks }, index) => {
     const possible = [...new Set(tasks.map(({ id }) => reader.name(id)))].slice(0, MOST_NAMED);
     return {
@@ -144,7 +142,7 @@ function gapNodes(reader: Reader, gaps: readonly Gap[], taken: readonly string[]
         possible_tasks: possible.length > 0 ? possible : undefined,
       },
       raw: reader.excerpt(doubt.site),
-      reason: `${places[index]}: ${reader.name([doubt.reason])}`,
+      reason: reader.name([doubt.reason]),
     };
   });
 }
