@@ -44,6 +44,17 @@ Deno.test("waves says why a unit waits, and findings how much is proven", () => 
   assert.ok(run("findings").stdout.includes(`${coverage.identity.count}  with an identity`));
 });
 
+Deno.test("discover and findings count the same reads and writes without an identity", () => {
+  const summary = succeed(["discover", "--source-dir", EXAMPLE_FACTORY, "--output-dir", scratch()]);
+  const numbers = (pattern, text) => pattern.exec(text).slice(1).map(Number);
+  const [without, signature, neither] = numbers(/(\d+) without: (\d+) .*, (\d+) /, summary);
+  const [again, pattern, unknown] = numbers(
+    /(\d+) +without.*\n.* (\d+) +with a pattern.*\n.* (\d+) +unknown/,
+    run("findings").stdout,
+  );
+  assert.deepEqual([signature + neither, again, pattern + unknown], [without, without, without]);
+});
+
 Deno.test("findings and show give the place of a DAG's gap once", () => {
   const outputDir = discovered(EXAMPLE_DAGS);
   for (const command of [["findings"], ["show", "partner_feeds"]]) {

@@ -28,7 +28,8 @@ export function summaryLines(result: DiscoverResult, sourceDir: string): string[
 
 function summaryRows(result: DiscoverResult): string[][] {
   const { summary, lineage, failed_files, warnings, secrets_masked, output_dir } = result;
-  const touched = lineage.identity + lineage.signature + lineage.neither;
+  const without = lineage.signature + lineage.neither;
+  const touched = lineage.identity + without;
   const proven = touched > 0 ? ` (${Math.round(100 * lineage.identity / touched)}%)` : "";
   const strategies = [
     `${grouped(summary.deterministic_count)} deterministic`,
@@ -37,7 +38,7 @@ function summaryRows(result: DiscoverResult): string[][] {
   ];
   const assets = [
     `${grouped(lineage.identity)} with an identity${proven}`,
-    `${grouped(lineage.signature)} with a signature`,
+    `${grouped(without)} without: ${grouped(lineage.signature)} with a signature`,
     `${grouped(lineage.neither)} with neither`,
   ];
   const edges = [

@@ -1,4 +1,4 @@
-import { count, grouped } from "../../base/words.ts";
+import { count, grouped, percentage } from "../../base/words.ts";
 import type { Coverage, Share, UnknownReferences } from "../../estate/findings/coverage.ts";
 import type { EstateFindings, Gap, SelfHostedRuntime } from "../../estate/findings/findings.ts";
 import type { BlindSpot, System } from "../../estate/findings/systems.ts";
@@ -100,13 +100,15 @@ function unknownLines({ explanation, references }: UnknownReferences, limit: Lim
 function coverageLines({ total, identity, pattern, unknown }: Coverage): string[] {
   const row = ({ count, pct }: Share, what: string): string =>
     `${pct.toFixed(1).padStart(5)}%  ${grouped(count).padStart(grouped(total).length)}  ${what}`;
+  const without = total - identity.count;
   return [
     count(total, "read or write", "reads and writes"),
     ...indent(
       total === 0 ? [] : [
         row(identity, "with an identity"),
-        row(pattern, "with a pattern on a known store"),
-        row(unknown, "unknown"),
+        row({ count: without, pct: percentage(without, total) }, "without, signature or not:"),
+        row(pattern, "  with a pattern on a known store"),
+        row(unknown, "  unknown"),
       ],
     ),
   ];
