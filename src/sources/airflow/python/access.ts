@@ -1,7 +1,7 @@
 // Reading and writing attributes and items.
 
 import { call } from "./calls.ts";
-import { classAttribute, instanceAttribute, method } from "./classes.ts";
+import { classAttribute, inherited, instanceAttribute, method, plainTuple } from "./classes.ts";
 import { cellOf, itemsOf, lookUp, setKey } from "./collections.ts";
 import { forget, imported } from "./foreign.ts";
 import { collectionMethod } from "./library/collection_methods.ts";
@@ -43,7 +43,10 @@ function ownAttribute(m: Machine, owner: Value, name: string): Value | undefined
   if (owner instanceof Native) return nativeAttribute(m, owner, name);
   if (owner instanceof Func) {
     const isAccessor = owner.binding === "property" && /^(setter|deleter)$/.test(name);
-    return isAccessor ? new Builtin(() => owner) : owner.attributes.get(name);
+    if (!isAccessor) return owner.attributes.get(name);
+    return new Builtin((_, { positional: [func] }) =>
+      Object.assign(owner, name === "setter" && { setter: func })
+    );
   }
   if (owner instanceof List || owner instanceof Dict) return collectionMethod(owner, name);
   const text = textOf(owner);
@@ -77,11 +80,20 @@ export function getAttribute(m: Machine, owner: Value, name: string): Value {
   return value === undefined ? m.raise("AttributeError") : value;
 }
 
-/** Sets an attribute. */
-export function setAttribute(m: Machine, owner: Value, name: string, value: Value): void {
-  m.host.named(name, value, m.site);
+/** Sets an attribute, or with `undefined` deletes it. */
+export function setAttribute(
+  m: Machine,
+  owner: Value,
+  name: string,
+  value: Value | undefined,
+): void {
+  if (value !== undefined) m.host.named(name, value, m.site);
+  const declared = owner instanceof Instance && inherited(owner.type.lineage, name);
+  if (declared instanceof Func && declared.setter && value !== undefined) {
+    return void call(m, declared.setter, positional(owner, value));
+  }
   const inner = unwrap(owner);
-  if (inner instanceof Native) inner.setAttribute?.(m, name, value);
+  if (inner instanceof Native) inner.setAttribute?.(m, name, value ?? null);
   if (owner instanceof Instance || owner instanceof Class || owner instanceof Func) {
     m.journal.write(owner.attributes, name, value);
   } else if (owner instanceof Unknown) {
@@ -95,8 +107,7 @@ export function getItem(m: Machine, owner: Value, key: Value): Value {
   if (owner instanceof Class) return classItem(m, owner, key);
   const special = owner instanceof Instance && method(m, owner, "__getitem__");
   if (special) return call(m, special, positional(key));
-  const isRecord = owner instanceof Instance && owner.type.record === "tuple";
-  if (owner instanceof List || typeof owner === "string" || isRecord) {
+  if (plainTuple(owner) instanceof List || typeof owner === "string") {
     return listItem(m, itemsOf(m, owner), key);
   }
   if (!(owner instanceof Obj)) m.raise("TypeError");

@@ -1,5 +1,6 @@
 import type { Arguments } from "py-ast";
 import { instantiate, method } from "./classes.ts";
+import { cellOf } from "./collections.ts";
 import { REACH } from "./doubt.ts";
 import { evaluate, extend } from "./expressions.ts";
 import { callUnknown } from "./foreign.ts";
@@ -32,7 +33,7 @@ export const MAX_CALL_DEPTH = 100;
 /** The result of a call. */
 export function call(m: Machine, callee: Value, args: Args): Value {
   m.spend(2);
-  if (callee instanceof Func) return callFunction(m, callee, args);
+  if (callee instanceof Func) return callCached(m, callee, args);
   if (callee instanceof Class) return instantiate(m, callee, args);
   if (callee instanceof Native && callee.call) return callee.call(m, args);
   const special = callee instanceof Instance && method(m, callee, "__call__");
@@ -110,6 +111,23 @@ export function bindParameters(m: Machine, func: Func, args: Args): Map<string, 
   }
   if (parameters.kwarg) bound.set(parameters.kwarg.arg, keywords);
   return bound;
+}
+
+// A function that keeps its results makes a task once, however often it is asked for it.
+function callCached(m: Machine, func: Func, args: Args): Value {
+  const { cache, binding } = func;
+  if (!cache) return callFunction(m, func, args);
+  const [self] = args.positional;
+  const key = binding === "property" && self instanceof Obj
+    ? self.born
+    : new List([new List([...args.keywords.cells.keys()]), ...valuesOf(args)]);
+  const cell = cellOf(m, key);
+  if (cell === undefined) return callFunction(m, func, args);
+  const kept = cache.get(cell);
+  if (kept !== undefined && !(kept instanceof Unknown)) return kept;
+  const result = callFunction(m, func, args);
+  m.journal.write(cache, cell, result);
+  return result;
 }
 
 function callFunction(m: Machine, func: Func, args: Args): Value {

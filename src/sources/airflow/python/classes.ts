@@ -17,6 +17,7 @@ import {
   importPath,
   Instance,
   lastName,
+  List,
   Native,
   positional,
   Unknown,
@@ -96,6 +97,12 @@ export function enumValue(value: Value): Value {
 /** The values of a dataclass's or a named tuple's fields. */
 export function recordFields({ type, attributes }: Instance): Value[] | undefined {
   return type.record && type.fields.map((name) => attributes.get(name) ?? null);
+}
+
+/** A named tuple as a plain one; any other value as it is. */
+export function plainTuple(value: Value): Value {
+  const isNamed = value instanceof Instance && value.type.record === "tuple";
+  return isNamed ? new List(recordFields(value), "tuple") : value;
 }
 
 /** The names of a class and its ancestors. */

@@ -108,7 +108,8 @@ export function itemsOf(m: Machine, value: Value): List {
   }
   if (value instanceof Lazy) {
     const items = value.rest ?? value.produce();
-    value.rest = new List();
+    // Whatever takes the items may stop early, or take turns with another, as in `zip(it, it)`.
+    value.rest = new List(items.items.length > 0 ? [many(items.items)] : []);
     return items;
   }
   if (value instanceof Class && value.members) return new List([...value.members]);

@@ -76,7 +76,7 @@ export function evaluate(m: Machine, scope: Scope, node: ExprNode): Value {
     }
     case "NamedExpr": {
       const result = value(node.value);
-      assign(m, scope, node.target, result);
+      assign(m, scope.around ?? scope, node.target, result);
       return result;
     }
     case "Lambda":
@@ -208,6 +208,8 @@ function comprehension(
   const first = evaluate(m, outer, node.generators[0].iter);
   const run = (emit: (scope: Scope) => void): void => {
     const scope = new Scope(outer.source, outer, outer.frame);
+    // A generator's last item need not be the last that is taken, as in `any(...)`.
+    if (node.nodeType !== "GeneratorExp") scope.around = outer.around ?? outer;
     const loop = ([clause, ...inner]: Comprehension[], over: Value): void =>
       forEach(m, itemsOf(m, over), (item) => {
         assign(m, scope, clause.target, item);

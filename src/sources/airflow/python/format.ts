@@ -71,6 +71,8 @@ export function braceFormat(m: Machine, pattern: readonly Value[], args: Args): 
   );
 }
 
+const PERCENT = /%(?:\(([^()%]*)\))?([-+ #]?)(\d*)(\.\d+)?([a-zA-Z%])/g;
+
 /** `pattern % values`. */
 export function percentFormat(m: Machine, pattern: string, values: Value): Value {
   const items = values instanceof List && values.type === "tuple" ? values.items : [values];
@@ -78,8 +80,8 @@ export function percentFormat(m: Machine, pattern: string, values: Value): Value
   const parts: Value[] = [];
   let [next, from] = [0, 0];
   m.spendText(pattern.length);
-  for (const found of pattern.matchAll(/%(?:\((\w*)\))?([-+ #]?)(\d*(?:\.\d+)?)([a-zA-Z%])/g)) {
-    const [whole, key, flag, size, type] = found;
+  for (const found of pattern.matchAll(PERCENT)) {
+    const [whole, key, , , , type] = found;
     parts.push(pattern.slice(from, found.index));
     from = found.index + whole.length;
     if (type === "%") {
@@ -88,16 +90,23 @@ export function percentFormat(m: Machine, pattern: string, values: Value): Value
     }
     const value = key === undefined ? open ?? items[next++] : getItem(m, values, key);
     if (value === undefined) m.raise("TypeError");
-    const isText = type === "s" || type === "r";
-    const align = flag === "-" ? "<" : flag || (isText && size ? ">" : "");
-    parts.push(
-      formatField(
-        m,
-        value,
-        isText ? type : "",
-        align + size + (isText ? "" : type.replace("i", "d")),
-      ),
-    );
+    parts.push(percentField(m, value, found));
   }
   return concat(m, [...parts, pattern.slice(from)]);
+}
+
+function percentField(m: Machine, value: Value, field: RegExpExecArray): Value {
+  const [, , flag, size, precision = "", type] = field;
+  // Zeros pad only a number, and only on its left.
+  const width = size.replace(/^0+/, "");
+  const spaced = width && (flag === "-" ? "<" : ">") + width;
+  if (type === "s" || type === "r") {
+    return formatField(m, value, type, spaced + precision);
+  }
+  if (precision && typeof value === "bigint" && /[di]/.test(type) && /^-?$/.test(flag)) {
+    const digits = formatField(m, value, "", `0${Number(precision.slice(1)) + Number(value < 0n)}`);
+    return formatField(m, digits, "", spaced);
+  }
+  const padding = flag === "-" ? spaced : flag + size;
+  return formatField(m, value, "", padding + precision + type.replace("i", "d"));
 }

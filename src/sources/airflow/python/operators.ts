@@ -2,7 +2,7 @@
 
 import { compareText } from "../../../base/names.ts";
 import { call } from "./calls.ts";
-import { enumValue, method, recordFields } from "./classes.ts";
+import { enumValue, method, plainTuple, recordFields } from "./classes.ts";
 import { cellOf, itemsOf, lookUp, setOf, update } from "./collections.ts";
 import { reach } from "./foreign.ts";
 import { percentFormat } from "./format.ts";
@@ -57,8 +57,9 @@ export function truth(m: Machine, value: Value): Answer {
     return answer;
   }
   if (!(value instanceof Instance)) return true;
+  const plain = enumValue(value);
   const special = method(m, value, "__bool__") ?? method(m, value, "__len__");
-  return special ? truth(m, call(m, special, positional())) : true;
+  return special ? truth(m, call(m, special, positional())) : plain === value || truth(m, plain);
 }
 
 function isNumber(value: Value): value is bigint | number | boolean {
@@ -74,6 +75,7 @@ export function equal(m: Machine, left: Value, right: Value): Answer {
   }
   if (a === b) return true;
   if (isNumber(a) && isNumber(b)) return a == b;
+  if (plainTuple(a) !== a || plainTuple(b) !== b) return equal(m, plainTuple(a), plainTuple(b));
   if (a instanceof Dict && b instanceof Dict) {
     m.spend((a.cells.size + b.cells.size) / 8);
     if ([...a.cells.values(), ...b.cells.values()].some(isMany)) return undefined;
@@ -90,7 +92,9 @@ export function equal(m: Machine, left: Value, right: Value): Answer {
     if (a.type !== b.type || these.length !== those.length) return false;
     return not(some(these.map((item, index) => not(equal(m, item, those[index])))));
   }
-  if (a instanceof Instance && method(m, a, "__eq__")) return undefined;
+  if ([a, b].some((side) => side instanceof Instance && method(m, side, "__eq__"))) {
+    return undefined;
+  }
   if (a instanceof Instance && b instanceof Instance && a.type === b.type && a.type.record) {
     return equal(m, new List(recordFields(a)), new List(recordFields(b)));
   }
@@ -242,7 +246,7 @@ function overloaded(m: Machine, operator: string, self: Value, other: Value, ref
 }
 
 function sequences(m: Machine, operator: string, a: Value, b: Value): Value | undefined {
-  if (operator === "Mod" && typeof a === "string") return percentFormat(m, a, b);
+  if (operator === "Mod" && typeof a === "string") return percentFormat(m, a, plainTuple(b));
   if (operator === "Mult") return typeof a === "bigint" ? repeat(m, b, a) : repeat(m, a, b);
   if (operator === "Add" && (textOf(a) || textOf(b))) return concat(m, [a, b]);
   if (operator === "BitOr" && a instanceof Dict) {

@@ -24,6 +24,8 @@ export class Scope {
   outer?: Map<string, Scope>;
   /** The class whose body it is. The functions inside it cannot see its variables. */
   type?: Class;
+  /** For a comprehension, the scope around it, in which `:=` sets a variable. */
+  around?: Scope;
 
   constructor(readonly source: Source, readonly parent?: Scope, readonly frame?: Frame) {
     this.module = parent?.module ?? this;

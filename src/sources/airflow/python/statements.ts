@@ -91,7 +91,7 @@ export function assign(m: Machine, scope: Scope, target: ExprNode, value: Value 
       if (value !== undefined) m.host.named(target.id, value, m.site);
       return scope.set(m, target.id, value);
     case "Attribute":
-      return setAttribute(m, evaluate(m, scope, target.value), target.attr, value ?? null);
+      return setAttribute(m, evaluate(m, scope, target.value), target.attr, value);
     case "Subscript": {
       const owner = evaluate(m, scope, target.value);
       if (target.slice.nodeType === "Slice") {

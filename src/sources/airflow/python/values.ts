@@ -188,6 +188,10 @@ export class Func extends Obj {
   owner?: Class;
   /** How it binds when it is looked up on an object. */
   binding: "method" | "staticmethod" | "classmethod" | "property" = "method";
+  /** What an assignment calls, if it is a property. */
+  setter?: Value;
+  /** Its results by arguments, if a decorator keeps them. */
+  cache?: Dict;
 
   constructor(
     name: string,

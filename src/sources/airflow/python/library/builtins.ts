@@ -1,6 +1,6 @@
 import { attribute, setAttribute, setItem } from "../access.ts";
 import { call } from "../calls.ts";
-import { enumValue, foreignBase, method, typeNames } from "../classes.ts";
+import { enumValue, foreignBase, method, plainTuple, typeNames } from "../classes.ts";
 import { forEach, itemsOf, setKey, setOf, update } from "../collections.ts";
 import { branchDoubt } from "../expressions.ts";
 import { imported } from "../foreign.ts";
@@ -88,10 +88,12 @@ const range: Model = (m, { positional: bounds }) => {
   return new List(Array.from({ length }, (_, index) => start + BigInt(index) * step));
 };
 
-const extreme = (index: number): Model => (m, args) => {
+// Of items that tie, `min` and `max` both give the first.
+const extreme = (reverse: boolean): Model => (m, args) => {
   const { positional: values } = args;
   const list = values.length === 1 ? itemsOf(m, single(values[0])) : new List(values);
-  return sorted(m, list, args).exact?.at(index);
+  const keywords = new Dict([...args.keywords.cells, ["reverse", reverse]]);
+  return sorted(m, list, { ...args, keywords }).exact?.[0];
 };
 
 // `map` and `filter` do nothing until their items are asked for.
@@ -138,7 +140,8 @@ function isInstance(value: Value, type: Value): Answer {
   const names = typesOf(value);
   if (!path || !names) return undefined;
   if (names.includes(lastName(path)) || names.length > 0 && path === "builtins.object") return true;
-  if (enumValue(value) !== value) return isInstance(enumValue(value), type);
+  const plain = plainTuple(enumValue(value));
+  if (plain !== value) return isInstance(plain, type);
   // The ancestors of a library's class are not known.
   const isOpen = unwrap(value) instanceof Native ||
     (value instanceof Instance && foreignBase(value.type));
@@ -172,7 +175,8 @@ const MODELS: Record<string, Model> = {
     if (typeof value !== "string") {
       return typeof value === "bigint" ? value : BigInt(Math.trunc(Number(value)));
     }
-    return /^[-+]?\d{1,70}$/.test(value.trim()) ? BigInt(value) : m.raise("ValueError");
+    const digits = value.trim().replace(/(?<=\d)_(?=\d)/g, "");
+    return /^[-+]?\d{1,70}$/.test(digits) ? BigInt(digits) : m.raise("ValueError");
   }),
   float: unary((_, value) =>
     value instanceof Obj || !/^-?[\d.]{1,20}$/.test(String(value)) || isNaN(Number(value))
@@ -253,8 +257,8 @@ const MODELS: Record<string, Model> = {
       argument(args, 1, "start") ?? 0n,
     )
   ),
-  min: extreme(0),
-  max: extreme(-1),
+  min: extreme(false),
+  max: extreme(true),
   iter: overItems((_, list) => new Lazy(() => list.like([...list.items]))),
   next: unary((m, source, args) => {
     if (!(source instanceof Lazy)) return undefined;

@@ -66,8 +66,8 @@ const LIST = new Map(Object.entries<Method<List>>({
     m.spend(list.items.length);
     return list.like([...list.items], list.type);
   },
-  index(m, list, [item = null]) {
-    const index = list.exact && find(m, list, item);
+  index(m, list, [item = null, ...bounds]) {
+    const index = bounds.length === 0 ? list.exact && find(m, list, item) : undefined;
     if (index === -1) m.raise("ValueError");
     return index === undefined ? derive([item]) : BigInt(index);
   },

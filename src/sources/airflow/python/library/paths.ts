@@ -79,7 +79,8 @@ function join(m: Machine, parts: readonly Value[]): Template {
 function cut(path: Template): [folder: Template, name: Template] {
   const [folder, name] = splitLastSegment(path);
   const isKnown = literalText(name) !== undefined && name[0] !== "..";
-  return isKnown ? [folder, name] : [[UNKNOWN_TEXT], [UNKNOWN_TEXT]];
+  if (!isKnown) return [[UNKNOWN_TEXT], [UNKNOWN_TEXT]];
+  return [folder.length === 0 && String(path[0]).startsWith("/") ? ["/"] : folder, name];
 }
 
 function splitSuffix(path: Template): [stem: Value, suffix: Value] {
@@ -109,12 +110,26 @@ function exists(m: Machine, path: Template, kind?: "file" | "folder"): boolean |
   return !kind || m.folder.has(place) === (kind === "file");
 }
 
+// As `pathlib` spells a path: with no `.` among its steps, and no doubled or last slash.
+function normalised(path: Template): Template {
+  const pieces = template(path.map((piece, at) => {
+    if (typeof piece !== "string") return piece;
+    const steps = piece.split("/");
+    const isEdge = (index: number): boolean =>
+      index === 0 ? at > 0 || steps[0] === "" : index === steps.length - 1 && at < path.length - 1;
+    return steps.filter((step, index) => !/^\.?$/.test(step) || isEdge(index)).join("/");
+  }));
+  return pieces.length > 0 ? pieces : [String(path[0]).startsWith("/") ? "/" : "."];
+}
+
 /** A `pathlib.Path`. */
 class Path extends Native {
   override readonly types = ["Path", "PosixPath", "PurePath", "PathLike"];
+  private readonly path: Template;
 
-  constructor(private readonly path: Template) {
+  constructor(path: Template) {
     super();
+    this.path = normalised(path);
   }
 
   override text(): Template {

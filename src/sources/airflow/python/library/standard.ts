@@ -28,6 +28,12 @@ const same: Model = (_, args) => args.positional[0];
 export const transparent: Model = (_, { positional: [first] }) =>
   first instanceof Func || first instanceof Class ? first : new Builtin(same);
 
+// Without a function, it was given options, and gives the decorator.
+const cached: Model = (_, { positional: [func] }) => {
+  if (func instanceof Func) func.cache = new Dict();
+  return func instanceof Obj && !(func instanceof Unknown) ? func : new Builtin(cached);
+};
+
 /** A copy of a value, with `part` applied to each of its parts. */
 function copy(m: Machine, value: Value, part: (item: Value) => Value): Value | undefined {
   if (value instanceof List) {
@@ -88,9 +94,9 @@ export const STANDARD: Record<string, Model> = {
   "typing.final": same,
   "typing.overload": same,
   "typing.override": same,
-  "functools.cache": transparent,
-  "functools.lru_cache": transparent,
-  "functools.cached_property": property,
+  "functools.cache": cached,
+  "functools.lru_cache": cached,
+  "functools.cached_property": (m, args) => property(m, positional(cached(m, args) ?? null)),
   "functools.partial": unary((_, func, args) =>
     bind(func, { ...args, positional: args.positional.slice(1) })
   ),
@@ -104,9 +110,9 @@ export const STANDARD: Record<string, Model> = {
   ),
   "copy.copy": unary((m, value) => copy(m, value, (item) => item)),
   "copy.deepcopy": unary(deepCopy),
-  "collections.defaultdict": unary((m, factory, { positional: [, initial] }) => {
+  "collections.defaultdict": unary((m, factory, { positional: [, ...initial], keywords }) => {
     const dict = Object.assign(new Dict(), { factory });
-    if (initial !== undefined) update(m, dict, initial);
+    for (const part of [...initial, keywords]) update(m, dict, part);
     return dict;
   }),
   "collections.namedtuple": (m, args) => {

@@ -42,7 +42,8 @@ const METHODS = new Map(Object.entries<Method>({
   rstrip: strip(false, true),
   split: split(false),
   rsplit: split(true),
-  splitlines: (text) => new List(text === "" ? [] : text.replace(/\n$/, "").split("\n")),
+  splitlines: (text) =>
+    new List(text === "" ? [] : text.replace(/\r\n?/g, "\n").replace(/\n$/, "").split("\n")),
   partition: (text, [mark = ""]) =>
     text.includes(mark) ? partition(text, mark, text.indexOf(mark)) : tuple(text, "", ""),
   rpartition: (text, [mark = ""]) =>
@@ -55,7 +56,7 @@ const METHODS = new Map(Object.entries<Method>({
       () => limit === undefined || limit < 0 || count++ < limit ? next : old,
     );
   },
-  startswith: (text, starts, from) => starts.some((start) => text.startsWith(start, from)),
+  startswith: (text, starts, from) => starts.some((start) => text.slice(from).startsWith(start)),
   endswith: (text, ends) => ends.some((end) => text.endsWith(end)),
   removeprefix: (text, [start = ""]) => text.startsWith(start) ? text.slice(start.length) : text,
   removesuffix: (text, [end = ""]) =>
