@@ -170,6 +170,21 @@ browserTest(
   },
 );
 
+browserTest("a list narrows to one kind or size, and widens again", example, async (page) => {
+  for (
+    const [tab, group, choice] of [["Lineage", "Kind", "Pipelines"], ["Pipelines", "Size", "S"]]
+  ) {
+    await openTab(page, tab);
+    const [all, buttons] = [await texts(page, "td .tag"), page.getByRole("group", { name: group })];
+    await link(buttons, choice).click();
+    assert.equal(await textOf(buttons, "[aria-current=true]"), choice);
+    assert.equal(new Set(await texts(page, "td .tag")).size, 1);
+    await link(buttons, "All").click();
+    assert.deepEqual(await texts(page, "td .tag"), all);
+    assert.ok(new Set(all).size > 1);
+  }
+});
+
 const DAGS = {
   "load.py": `
 from airflow import DAG

@@ -5,7 +5,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { grouped } from "../../base/words.ts";
 import type { End } from "../../estate/model.ts";
 import { useAtlas } from "./atlas.ts";
-import { href } from "./route.ts";
+import { here, href, param } from "./route.ts";
 import { pieces, splitAsset } from "./words.ts";
 
 /** The props of a component that wraps others. */
@@ -46,6 +46,19 @@ export function Tag(
   { tone = "", title, children }: Parent & { tone?: string; title?: string },
 ): VNode {
   return <span class={`tag ${tone}`} title={title}>{children}</span>;
+}
+
+/** Links that set a parameter of the address to one of some `[value, text]`, or clear it. */
+export function Choice(
+  { name, label, of }: { name: string; label: string; of: string[][] },
+): VNode {
+  return (
+    <span class="buttons" role="group" aria-label={label}>
+      {[[undefined, "All"], ...of].map(([value, text]) => (
+        <a key={text} href={here({ [name]: value })} aria-current={value === param(name)}>{text}</a>
+      ))}
+    </span>
+  );
 }
 
 /** What closes a panel, by a click or by Escape. */

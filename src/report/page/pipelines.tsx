@@ -4,8 +4,8 @@ import { count } from "../../base/words.ts";
 import type { Size } from "../../inventory/profile.ts";
 import type { ReportPipeline } from "../model.ts";
 import { type Atlas, useAtlas } from "./atlas.ts";
-import { Bar, Heading, Name, PipelineLink, Tag } from "./parts.tsx";
-import { here, param } from "./route.ts";
+import { Bar, Choice, Heading, Name, PipelineLink, Tag } from "./parts.tsx";
+import { param } from "./route.ts";
 import { type Column, Table } from "./table.tsx";
 import { WaveLink } from "./waves.tsx";
 import { STRATEGIES, whenText } from "./words.ts";
@@ -37,11 +37,7 @@ export function Pipelines(): VNode {
           sort="Pipeline"
           search="Filter by name, folder, trigger or motif"
         >
-          <span class="buttons" role="group" aria-label="Size">
-            {[undefined, ...SIZES].map((one) => (
-              <a key={one} href={here({ size: one })} aria-current={one === size}>{one ?? "All"}</a>
-            ))}
-          </span>
+          <Choice name="size" label="Size" of={SIZES.map((size) => [size, size])} />
         </Table>
       </section>
     </>

@@ -3,11 +3,11 @@ import { useMemo } from "preact/hooks";
 import { distinctBy } from "../../../base/collections.ts";
 import type { Direction } from "../../../estate/view.ts";
 import { Authored, Claim } from "../insights.tsx";
-import { AssetName, EndLink, Fact, Name, Section, Some, Tag } from "../parts.tsx";
+import { EndLink, Fact, Name, Section, Some, Tag } from "../parts.tsx";
 import { here } from "../route.ts";
 import { type Column, Table } from "../table.tsx";
 import { PROOFS } from "../words.ts";
-import { KINDS, KindTag, lineageHref, nodeKind, OpenPipeline } from "./look.tsx";
+import { KINDS, KindTag, lineageHref, nodeKind, NodeLink, OpenPipeline } from "./look.tsx";
 import { edgeKey, SIDES } from "./neighbourhood.ts";
 import { certaintyOf, type Edge, type EdgeKind, edgesOf, farEnd, type Node } from "./network.ts";
 
@@ -126,15 +126,4 @@ function Links({ node, side }: { node: Node; side: Direction }): VNode {
       )}
     </Section>
   );
-}
-
-function NodeLink({ node }: { node: Node }): VNode {
-  const to = lineageHref(node);
-  return node.role === "pipeline"
-    ? (
-      <a href={to}>
-        <Name of={node.name} />
-      </a>
-    )
-    : <AssetName of={node.name} to={to} />;
 }

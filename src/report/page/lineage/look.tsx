@@ -1,9 +1,8 @@
 // How each kind of node and link is named and drawn.
 
 import type { VNode } from "preact";
-
 import { useAtlas } from "../atlas.ts";
-import { Tag } from "../parts.tsx";
+import { AssetName, Name, Tag } from "../parts.tsx";
 import { href } from "../route.ts";
 import { splitAsset } from "../words.ts";
 import { certaintyOf, type EdgeKind, type Node } from "./network.ts";
@@ -47,6 +46,18 @@ export const KINDS: Record<EdgeKind, { verb: string; name: string; why: string }
 export function KindTag({ kind }: { kind: EdgeKind }): VNode {
   const certainty = certaintyOf(kind);
   return <Tag tone={certainty}>{certainty === "likely" && "likely: "}{KINDS[kind].name}</Tag>;
+}
+
+/** A node's name, leading to its neighbourhood. */
+export function NodeLink({ node }: { node: Node }): VNode {
+  const to = lineageHref(node);
+  return node.role === "pipeline"
+    ? (
+      <a href={to}>
+        <Name of={node.name} />
+      </a>
+    )
+    : <AssetName of={node.name} to={to} />;
 }
 
 /** The way from a pipeline's node to its page, if the report holds one. */

@@ -1,4 +1,4 @@
-import { cardSizer } from "../canvas.tsx";
+import { cardSizer } from "../cards.tsx";
 import { curve, layered, moved, type Point, type Rect, type Size } from "../layered.ts";
 import { titleOf } from "./look.tsx";
 import { type Fan, type Neighbourhood, pairKey } from "./neighbourhood.ts";

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { useAtlas } from "../atlas.ts";
-import { AssetName, Heading, Name, Tag } from "../parts.tsx";
-import { here, param } from "../route.ts";
+import { Choice, Heading, Tag } from "../parts.tsx";
+import { param } from "../route.ts";
 import { type Column, Table } from "../table.tsx";
-import { lineageHref, nodeKind } from "./look.tsx";
+import { nodeKind, NodeLink } from "./look.tsx";
 import { degreeOf, type Node } from "./network.ts";
 
 interface Row {
@@ -13,24 +13,10 @@ interface Row {
   downstream: number;
 }
 
-const SHOWN = [["All", undefined], ["Pipelines", "pipelines"], [
-  "Tables and folders",
-  "data",
-]] as const;
+const SHOWN = [["pipelines", "Pipelines"], ["data", "Tables and folders"]];
 
 const COLUMNS: Column<Row>[] = [
-  {
-    title: "Name",
-    value: ({ node }) => node.name,
-    cell: ({ node }) =>
-      node.role === "pipeline"
-        ? (
-          <a href={lineageHref(node)}>
-            <Name of={node.name} />
-          </a>
-        )
-        : <AssetName of={node.name} to={lineageHref(node)} />,
-  },
+  { title: "Name", value: ({ node }) => node.name, cell: ({ node }) => <NodeLink node={node} /> },
   {
     title: "Kind",
     width: 14,
@@ -70,11 +56,7 @@ export function Start(): VNode {
           first={50}
           search="Filter by name, path or store"
         >
-          <span class="buttons" role="group" aria-label="Kind">
-            {SHOWN.map(([label, value]) => (
-              <a key={label} href={here({ show: value })} aria-current={value === show}>{label}</a>
-            ))}
-          </span>
+          <Choice name="show" label="Kind" of={SHOWN} />
         </Table>
       </section>
     </>

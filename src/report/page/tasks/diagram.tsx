@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-
 import { count, grouped } from "../../../base/words.ts";
-import { at, Canvas, cardSizer, CardText, Key, Wire, Wires } from "../canvas.tsx";
+import { at, Canvas, Key, Wire, Wires } from "../canvas.tsx";
+import { cardSizer, CardText } from "../cards.tsx";
 import type { Flow, Size } from "../layered.ts";
 import { Name } from "../parts.tsx";
 import { amend, here, param } from "../route.ts";
