@@ -9,8 +9,8 @@ const require = createRequire(import.meta.url);
 const { tasks } = require("../deno.json");
 const args = process.argv.slice(2);
 
-/** The permission flags of a command's task. Help and wrong usage get those of `schema`. */
-function permissionsOf(command) {
+/** The permissions and V8 flags of a command's task. Help and wrong usage get those of `schema`. */
+function flagsOf(command) {
   const flagsIn = (task) => /^deno run (.+) src\/cli\/task\.ts /.exec(task)?.[1].split(" ");
   return flagsIn(tasks[command]) ?? flagsIn(tasks.schema);
 }
@@ -38,7 +38,7 @@ const deno = spawn(findDeno(), [
   "--no-npm",
   "--no-remote",
   "--no-prompt",
-  ...permissionsOf(args.find((arg) => arg !== "--")),
+  ...flagsOf(args.find((arg) => arg !== "--")),
   require.resolve("../dist/plumbline.mjs"),
   ...args,
 ], {

@@ -1,3 +1,5 @@
+import { detached } from "../base/json.ts";
+
 /** What stands in every output where a secret stood. */
 export const MASK = "<masked>";
 
@@ -89,6 +91,7 @@ export function replaceInText(
   pattern: RegExp,
   replace: (match: string) => Piece | Template,
 ): Template {
+  if (!pieces.some((piece) => typeof piece === "string" && pattern.test(piece))) return pieces;
   return mapText(
     pieces,
     (text) => text.split(pattern).flatMap((part, index) => index % 2 === 0 ? part : replace(part)),
@@ -106,7 +109,6 @@ const PLACEHOLDER = new RegExp(
 
 /** Turns `{{x}}`, `${x}`, `$(x)`, `#{x}#` and masks, which only look like text, into slots. */
 export function markPlaceholders(pieces: Template): Template {
-  if (!pieces.some((piece) => typeof piece === "string" && PLACEHOLDER.test(piece))) return pieces;
   return replaceInText(
     pieces,
     PLACEHOLDER,
@@ -116,7 +118,7 @@ export function markPlaceholders(pieces: Template): Template {
 
 /** A path with single slashes, and none at either end. */
 export function normaliseSlashes(path: Template): Template {
-  if (!path.some(hasSlash)) return path;
+  if (!path.some(hasSpareSlash)) return path;
   return template(path.map((piece, index) => {
     if (typeof piece !== "string") return piece;
     const text = piece.replace(/\/{2,}/g, "/");
@@ -141,6 +143,11 @@ export function splitLastSegment(path: Template): [folder: Template, last: Templ
   return splitAt(path, path.findLastIndex(hasSlash), (text) => text.lastIndexOf("/")) ?? [[], path];
 }
 
+function hasSpareSlash(piece: Piece, index: number, path: Template): boolean {
+  return typeof piece === "string" && (piece.includes("//") ||
+    (index === 0 && piece.startsWith("/")) || (index === path.length - 1 && piece.endsWith("/")));
+}
+
 function hasSlash(piece: Piece): boolean {
   return typeof piece === "string" && piece.includes("/");
 }
@@ -154,8 +161,8 @@ function splitAt(
   if (typeof text !== "string") return undefined;
   const slash = slashIn(text);
   return [
-    template([...path.slice(0, index), text.slice(0, slash)]),
-    template([text.slice(slash + 1), ...path.slice(index + 1)]),
+    template([...path.slice(0, index), detached(text.slice(0, slash))]),
+    template([detached(text.slice(slash + 1)), ...path.slice(index + 1)]),
   ];
 }
 

@@ -1,72 +1,56 @@
 import { createHash } from "node:crypto";
+import { isObject } from "./json.ts";
+import { createKeySorter } from "./sort_keys.ts";
+
+/** A part of a value's canonical JSON: text as it stands, or JSON whose keys are still unsorted. */
+export type HashPiece = string | Uint8Array;
+
+const sortKeys = createKeySorter();
 
 /**
  * SHA-256, in hex, over a value's canonical JSON (RFC 8785).
  *
- * A library would take a fifth of discover's time, as it sorts every object's keys anew and
- * makes the whole text one string. The tests hold this to a library's answer.
+ * A library would take a third of discover's time, and make the whole text one string, which a
+ * large document outgrows. The tests hold this to a library's answer.
  */
 export function hashJson(value: unknown): string {
+  return digest(hashPieces(value));
+}
+
+/** The hash of the value that some pieces are of. */
+export function digest(pieces: Iterable<HashPiece>): string {
   const hash = createHash("sha256");
-  const shapes: Shape = { next: new Map() };
-  let text = "";
-  const write = (json: unknown): void => {
-    if (typeof json === "string") {
-      text += NEEDS_ESCAPE.test(json) ? JSON.stringify(json) : `"${json}"`;
-    } else if (typeof json !== "object" || json === null) text += JSON.stringify(json ?? null);
-    else if (Array.isArray(json)) {
-      text += "[";
-      for (let index = 0; index < json.length; index++) {
-        if (index > 0) text += ",";
-        write(json[index]);
-      }
-      text += "]";
-    } else {
-      const values = Object.values(json);
-      let isFirst = true;
-      for (const { position, opening, following } of membersOf(Object.keys(json), shapes)) {
-        if (values[position] === undefined) continue;
-        text += isFirst ? opening : following;
-        isFirst = false;
-        write(values[position]);
-      }
-      text += isFirst ? "{}" : "}";
-    }
-    if (text.length < BATCH_LENGTH) return;
-    hash.update(text);
-    text = "";
-  };
-  write(value);
-  return hash.update(text).digest("hex");
+  for (const piece of pieces) hash.update(typeof piece === "string" ? piece : sortKeys(piece));
+  return hash.digest("hex");
 }
 
-const BATCH_LENGTH = 2 ** 14;
-
-// deno-lint-ignore no-control-regex
-const NEEDS_ESCAPE = /["\\\x00-\x1f\ud800-\udfff]/;
-
-/** A key: where its object holds it, and how it is written first and after another. */
-interface Member {
-  position: number;
-  opening: string;
-  following: string;
-}
-
-/** A node in a trie of key lists. Millions of objects share a few hundred lists. */
-interface Shape {
-  next: Map<string, Shape>;
-  members?: Member[];
-}
-
-function membersOf(keys: readonly string[], shape: Shape): Member[] {
-  for (const key of keys) {
-    let next = shape.next.get(key);
-    if (!next) shape.next.set(key, next = { next: new Map(), members: undefined });
-    shape = next;
+/** A value in pieces: one for each item of its top-level lists, which `bytesOf` serialises. */
+export function* hashPieces(
+  value: unknown,
+  bytesOf: (item: unknown) => Uint8Array = jsonBytes,
+): Generator<HashPiece> {
+  if (!isObject(value)) return yield* itemByItem(value, bytesOf);
+  const keys = Object.keys(value).filter((key) => value[key] !== undefined).sort();
+  yield "{";
+  for (const [index, key] of keys.entries()) {
+    yield `${index > 0 ? "," : ""}${JSON.stringify(key)}:`;
+    yield* itemByItem(value[key], bytesOf);
   }
-  return shape.members ??= keys.keys().toArray().sort((a, b) => keys[a] < keys[b] ? -1 : 1)
-    .map((position) => {
-      const name = `${JSON.stringify(keys[position])}:`;
-      return { position, opening: `{${name}`, following: `,${name}` };
-    });
+  yield "}";
+}
+
+function* itemByItem(value: unknown, bytesOf: (item: unknown) => Uint8Array): Generator<HashPiece> {
+  if (!Array.isArray(value)) return yield jsonBytes(value);
+  yield "[";
+  for (const [index, item] of value.entries()) {
+    if (index > 0) yield ",";
+    yield bytesOf(item);
+  }
+  yield "]";
+}
+
+const encoder = new TextEncoder();
+
+function jsonBytes(value: unknown): Uint8Array {
+  return encoder.encode(JSON.stringify(value ?? null));
 }

@@ -63,3 +63,11 @@ export function formatPath(path: readonly PropertyKey[]): string {
     return index === 0 ? step : `.${step}`;
   }).join("");
 }
+
+/**
+ * A copy of some JSON whose strings stand alone. One string that V8 holds as a slice or a join of
+ * others halves the speed at which it serialises the whole graph around it.
+ */
+export function detached<Value>(json: Value): Value {
+  return JSON.parse(JSON.stringify(json));
+}

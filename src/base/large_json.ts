@@ -9,7 +9,15 @@ import { MAX_JSON_DEPTH, parseJson } from "./parse_json.ts";
 export const MAX_DOCUMENT_DEPTH: number = 2 * MAX_JSON_DEPTH;
 
 /** A document as indented JSON, in pieces, with each item of its top-level lists on one line. */
-export function* jsonChunks(document: object): Generator<string> {
+export function jsonChunks(document: object): Generator<string> {
+  return layOut(document, (item) => JSON.stringify(item));
+}
+
+/** The same layout as {@link jsonChunks}, given what to write for each item. */
+export function* layOut<Line>(
+  document: object,
+  lineOf: (item: unknown, index: number) => Line,
+): Generator<string | Line> {
   let separator = "{";
   for (const [key, value] of Object.entries(document)) {
     if (value === undefined) continue;
@@ -18,7 +26,7 @@ export function* jsonChunks(document: object): Generator<string> {
     if (Array.isArray(value) && value.length > 0) {
       for (const [index, item] of value.entries()) {
         yield index === 0 ? "[\n    " : ",\n    ";
-        yield JSON.stringify(item);
+        yield lineOf(item, index);
       }
       yield "\n  ]";
     } else yield JSON.stringify(value, null, 2).replaceAll("\n", "\n  ");

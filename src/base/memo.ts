@@ -4,17 +4,18 @@ const MOST_CHARACTERS = 2 ** 23;
  * Remembers results by a text that determines them. Large factories are written by copying, so
  * they repeat their queries and scripts. It forgets all once the texts pass a few megabytes.
  */
-export function createMemo<Result>(): (text: string, compute: () => Result) => Result {
+export function createMemo<Result>(): (text: string, compute: (text: string) => Result) => Result {
   const known = new Map<string, Result>();
   let characters = 0;
   return (text, compute) => {
-    if (characters > MOST_CHARACTERS) {
+    const found = known.get(text);
+    if (found !== undefined || known.has(text)) return found as Result;
+    if ((characters += text.length) > MOST_CHARACTERS) {
       known.clear();
-      characters = 0;
+      characters = text.length;
     }
-    return known.getOrInsertComputed(text, () => {
-      characters += text.length;
-      return compute();
-    });
+    const result = compute(text);
+    known.set(text, result);
+    return result;
   };
 }

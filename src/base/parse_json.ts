@@ -17,22 +17,25 @@ export function parseJson(text: string, maxDepth: number = MAX_JSON_DEPTH): Json
     // The engine's own message quotes the text, which may hold a secret.
     throw firstFault(text, maxDepth);
   }
-  if (!isSound(value, maxDepth)) throw firstFault(text, maxDepth);
+  // Only an escape can break a string of a whole text, and few texts have one of that kind.
+  const checksText = !text.isWellFormed() || text.includes("\\u");
+  if (!isSound(value, maxDepth, checksText)) throw firstFault(text, maxDepth);
   return value;
 }
 
 /** Whether a value nests within a limit and has a canonical form (RFC 8785). */
-export function isSound(value: unknown, maxDepth: number): boolean {
-  if (typeof value === "string") return value.isWellFormed();
+export function isSound(value: unknown, maxDepth: number, checksText: boolean = true): boolean {
+  if (typeof value === "string") return !checksText || value.isWellFormed();
   if (typeof value === "number") return Number.isFinite(value);
   if (typeof value !== "object" || value === null) return true;
   if (maxDepth === 0) return false;
   if (Array.isArray(value)) {
-    for (const item of value) if (!isSound(item, maxDepth - 1)) return false;
+    for (const item of value) if (!isSound(item, maxDepth - 1, checksText)) return false;
     return true;
   }
   for (const key in value) {
-    if (!key.isWellFormed() || !isSound(value[key as keyof object], maxDepth - 1)) return false;
+    if (checksText && !key.isWellFormed()) return false;
+    if (!isSound(value[key as keyof object], maxDepth - 1, checksText)) return false;
   }
   return true;
 }

@@ -5,6 +5,7 @@ import { didYouMean } from "../base/names.ts";
 import type { SourceFile } from "../base/source_file.ts";
 import { count } from "../base/words.ts";
 import { readInput } from "../disk/input.ts";
+import { readAhead } from "../disk/read_ahead.ts";
 import { listSource } from "../disk/source.ts";
 import {
   describeFile,
@@ -13,14 +14,15 @@ import {
   type FileRecord,
   type Finding,
 } from "../graph/discovery.ts";
-import { graphDocument } from "../graph/document.ts";
+
 import type { SourceGraph } from "../graph/model.ts";
 import { profileOf } from "../inventory/profile.ts";
 import { type InventorySummary, projectInventory } from "../inventory/project.ts";
 import { type LineageTally, tallyLineage } from "../lineage/tally.ts";
 import type { SourceName } from "./choices.ts";
-import { belongsWith, readSource } from "./pick_source.ts";
+import { belongsWith, MANY_SMALL_FILES, readSource } from "./pick_source.ts";
 import { type InsightsFate, saveDiscovery } from "./save_discovery.ts";
+import { seal } from "./seal.ts";
 
 /** What to discover, and where to put it. */
 export interface DiscoverRequest {
@@ -68,31 +70,26 @@ export interface DiscoverResult extends InsightsFate {
 export async function discover(
   request: DiscoverRequest,
 ): Promise<{ result: DiscoverResult; graphs: SourceGraph[] }> {
-  const { sourceDir, outputDir, root, armParameters, onProgress } = request;
-  const listed = request.files ?? listSource(sourceDir, { outputDir, root, belongsWith });
-  const found = await readSource(
-    onProgress ? watched(listed, onProgress) : listed,
-    request.source,
-    {
-      armParameters: armParameters === undefined
-        ? undefined
-        : { path: basename(armParameters), read: () => readInput(armParameters) },
-    },
-  );
+  const { sourceDir, outputDir, onProgress } = request;
+  const found = await read(request);
   if (found.graphs.length === 0) throw nothingFound(sourceDir, found);
   const { source, graphs, ...survey } = request.pipeline === undefined
     ? found
     : narrowed(found, request.pipeline);
 
   onProgress?.(`writing ${count(graphs.length, "pipeline")}`);
-  const document = graphDocument(source, graphs);
+  const [{ document, lines }, { profileCsv, lineage }] = seal({ source, graphs }, () => ({
+    profileCsv: [...csvChunks(graphs.map(profileOf), (profile) => profile)].join(""),
+    lineage: tallyLineage(graphs),
+  }));
   const inventory = projectInventory(document, sourceDir);
   const { summary, source_graphs_sha256 } = inventory;
   const fate = saveDiscovery(outputDir, {
     document,
+    lines,
     inventory,
     report: { contract_version: "1", source, source_graphs_sha256, ...survey },
-    profileCsv: [...csvChunks(graphs.map(profileOf), (profile) => profile)].join(""),
+    profileCsv,
   });
   const failed_files = failedFiles(survey);
   const result = {
@@ -101,13 +98,24 @@ export async function discover(
     output_dir: outputDir,
     source_graphs_sha256,
     summary,
-    lineage: tallyLineage(graphs),
+    lineage,
     secrets_masked: survey.findings.filter(({ kind }) => kind === "inline_secret").length,
     failed_files,
     warnings: survey.findings.filter(({ severity }) => severity === "warning"),
     ...fate,
   };
   return { result, graphs };
+}
+
+async function read(request: DiscoverRequest): Promise<Discovery> {
+  const { sourceDir, outputDir, root, armParameters, onProgress } = request;
+  using ahead = readAhead(MANY_SMALL_FILES);
+  const listed = request.files ?? listSource(sourceDir, { outputDir, root, belongsWith, ahead });
+  return await readSource(onProgress ? watched(listed, onProgress) : listed, request.source, {
+    armParameters: armParameters === undefined
+      ? undefined
+      : { path: basename(armParameters), read: () => readInput(armParameters) },
+  });
 }
 
 function watched(files: readonly SourceFile[], onProgress: (step: string) => void): SourceFile[] {

@@ -14,6 +14,9 @@ import type { SourceName } from "./choices.ts";
 // A template named by itself would otherwise take its defaults, perhaps another environment's.
 export { isParametersFileOf as belongsWith } from "../sources/adf/export/parameter_files.ts";
 
+/** The files that take longer to open than to understand. */
+export const MANY_SMALL_FILES = /\.json$/i;
+
 /** Reads files as the given source, or as the one that they turn out to hold. */
 export async function readSource(
   files: readonly SourceFile[],

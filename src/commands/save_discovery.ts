@@ -1,22 +1,21 @@
 import { Buffer } from "node:buffer";
-import { Refusal, Unreadable } from "../base/errors.ts";
+import { Unreadable } from "../base/errors.ts";
 import { asObject } from "../base/json.ts";
-import { jsonChunks } from "../base/large_json.ts";
-import { grouped } from "../base/words.ts";
+import { jsonChunks, layOut } from "../base/large_json.ts";
+
 import { asOnlyWriter, type LockedFolder } from "../disk/commit.ts";
 import { FILES } from "../disk/layout.ts";
 import type { DiscoveryReport } from "../graph/discovery.ts";
-import type { GraphDocument } from "../graph/document.ts";
+
 import { isIntact, stampInsights } from "../insights/stamp.ts";
 import { type FoundInsights, supersede } from "../insights/supersede.ts";
 import type { Inventory } from "../inventory/project.ts";
 import { foundInsights, parseSaved } from "./saved_json.ts";
+import type { Sealed } from "./seal.ts";
 
 /** What discover writes. */
-export interface DiscoveryFiles {
-  /** The graphs. */
-  document: GraphDocument;
-  /** Their projection. */
+export interface DiscoveryFiles extends Sealed {
+  /** The projection of the graphs. */
   inventory: Inventory;
   /** What else the export holds. */
   report: DiscoveryReport;
@@ -32,16 +31,12 @@ export interface InsightsFate {
   superseded?: string;
 }
 
-// Past this, the commands that read the graphs back would run out of memory.
-const MAX_GRAPHS_LENGTH = 768 * 2 ** 20;
-
 /** Commits a discovery to the output folder, as its only writer. Throws `Refusal`. */
 export function saveDiscovery(
   outputDir: string,
   found: DiscoveryFiles,
-  mostCharacters: number = MAX_GRAPHS_LENGTH,
 ): InsightsFate {
-  const { document, inventory, report, profileCsv } = found;
+  const { document, lines, inventory, report, profileCsv } = found;
   return asOnlyWriter(outputDir, (folder) => {
     const earlier = foundInsights(folder.read(FILES.insights));
     const stillHold = !(earlier instanceof Uint8Array) && isIntact(earlier) &&
@@ -49,7 +44,7 @@ export function saveDiscovery(
     const insights = stillHold ? stampInsights(earlier, inventory) : undefined;
     const [superseded] = folder.commit({
       files: {
-        [FILES.graphs]: withinLimit(jsonChunks(document), mostCharacters),
+        [FILES.graphs]: layOut(document, (_, index) => lines[index]),
         [FILES.inventory]: jsonChunks({ ...inventory, insights }),
         [FILES.profile]: [profileCsv],
         [FILES.report]: jsonChunks(report),
@@ -60,24 +55,6 @@ export function saveDiscovery(
     if (superseded) return { insights: insights ? "kept" : "superseded", superseded };
     return { insights: insights ? "kept" : "none" };
   });
-}
-
-function* withinLimit(chunks: Iterable<string>, most: number): Generator<string> {
-  const limit = `${grouped(most / 2 ** 20)} MiB`;
-  const tooLarge = new Refusal(
-    `The graphs come to more than the limit of ${limit}, so nothing was written. ` +
-      "Discover a part of the export at a time.",
-  );
-  let length = 0;
-  try {
-    for (const chunk of chunks) {
-      if ((length += chunk.length) > most) throw tooLarge;
-      yield chunk;
-    }
-  } catch (error) {
-    // One graph alone can pass the longest string.
-    throw error instanceof RangeError ? tooLarge : error;
-  }
 }
 
 const ENDS_WITHOUT_INSIGHTS = /\n {2}"source_graphs_sha256": "\w+"\n\}\n$/;

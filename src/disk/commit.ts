@@ -111,12 +111,15 @@ function commit(folder: string, { files, superseded = new Map() }: Change): stri
   }));
   try {
     mkdirSync(staging);
-    for (const [name, content] of Object.entries(files)) {
-      // A file that its owner has made private stays so.
-      const mode = ownEntry(join(folder, name), "file")?.mode;
-      createDurably(join(staging, content ? name : name + REMOVED), content ?? [], mode);
-    }
-    for (const { name, bytes } of kept) createDurably(join(staging, KEPT + name), bytes);
+    createDurably([
+      ...Object.entries(files).map(([name, content]) => ({
+        path: join(staging, content ? name : name + REMOVED),
+        content: content ?? [],
+        // A file that its owner has made private stays so.
+        mode: ownEntry(join(folder, name), "file")?.mode,
+      })),
+      ...kept.map(({ name, bytes }) => ({ path: join(staging, KEPT + name), content: [bytes] })),
+    ]);
     syncFolder(staging);
     renameSync(staging, join(folder, COMMITTED));
   } catch (error) {

@@ -1,10 +1,11 @@
-import { fstatSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
+import { fstatSync, opendirSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import type { Dirent, Stats } from "node:fs";
 import { dirname, extname, sep } from "node:path";
 import { Refusal, Unreadable } from "../base/errors.ts";
 import { compareText } from "../base/names.ts";
 import type { SourceFile } from "../base/source_file.ts";
 import { checkEntryCount, checkFileSize, checkTotalSize, type Limits } from "./limits.ts";
+import type { ReadAhead } from "./read_ahead.ts";
 import { causeOf, codeOf, isWithin, withOpen } from "./system.ts";
 
 /** The folders that tools make: some by name, and a virtual environment by the file it holds. */
@@ -21,6 +22,8 @@ export interface Bounds {
   isOwn(real: string): boolean;
   /** How much may be listed and read. */
   limits: Limits;
+  /** What reads files before they are asked for. */
+  ahead?: ReadAhead;
 }
 
 /** Something met on the walk: its path as listed, and where it really is. */
@@ -30,12 +33,12 @@ interface Place {
 }
 
 /** Every file below a folder, which is given by its real path. */
-export function listFolder(top: string, { root, isOwn, limits }: Bounds): SourceFile[] {
+export function listFolder(top: string, { root, isOwn, limits, ahead }: Bounds): SourceFile[] {
   const files: SourceFile[] = [];
   const folders: Place[] = [];
   const links: Place[] = [];
   const followed = new Set<string>();
-  const readerOf = fileReader(limits);
+  const readerOf = fileReader(limits, ahead);
   let seen = 0;
 
   const fail = (path: string, cause: string): void => {
@@ -58,7 +61,7 @@ export function listFolder(top: string, { root, isOwn, limits }: Bounds): Source
   };
 
   const enter = ({ path, real }: Place): void => {
-    const entries = readdirSync(real, { withFileTypes: true });
+    const entries = entriesOf(real);
     if (path !== "" && entries.some(({ name }) => name === PASSED_OVER.marker)) return;
     checkEntryCount(seen += entries.length, limits);
     const prefix = real.endsWith(sep) ? real : real + sep;
@@ -108,8 +111,20 @@ export function listFolder(top: string, { root, isOwn, limits }: Bounds): Source
   return files;
 }
 
+// `readdirSync` would sort them too, and take twice as long.
+function entriesOf(real: string): Dirent[] {
+  const folder = opendirSync(real);
+  try {
+    const entries: Dirent[] = [];
+    for (let entry; (entry = folder.readSync());) entries.push(entry);
+    return entries;
+  } finally {
+    folder.closeSync();
+  }
+}
+
 /** Makes the `read` of each file of one export, which together keep to the limits. */
-export function fileReader(limits: Limits): (real: string) => () => Uint8Array {
+export function fileReader(limits: Limits, ahead?: ReadAhead): (real: string) => () => Uint8Array {
   // Nearly every file fits, and is then read without a call to ask its size.
   const slab = new Uint8Array(Math.min(2 ** 20, limits.fileBytes + 1));
   const readAll = (descriptor: number): Uint8Array => {
@@ -121,18 +136,21 @@ export function fileReader(limits: Limits): (real: string) => () => Uint8Array {
     checkFileSize(fstatSync(descriptor).size, limits);
     return readFileSync(descriptor);
   };
+  const readNow = (real: string): Uint8Array => {
+    try {
+      return withOpen(real, readAll);
+    } catch (error) {
+      if (error instanceof Unreadable) throw error;
+      const isMisnamed = codeOf(error) === "ENOENT" && real.includes("\ufffd");
+      throw new Unreadable(isMisnamed ? "its name is not UTF-8; rename it" : causeOf(error));
+    }
+  };
   let total = 0;
   return (real) => {
+    const early = ahead?.expect(real);
     let counted = 0;
     return () => {
-      let bytes: Uint8Array;
-      try {
-        bytes = withOpen(real, readAll);
-      } catch (error) {
-        if (error instanceof Unreadable) throw error;
-        const isMisnamed = codeOf(error) === "ENOENT" && real.includes("\ufffd");
-        throw new Unreadable(isMisnamed ? "its name is not UTF-8; rename it" : causeOf(error));
-      }
+      const bytes = early?.() ?? readNow(real);
       checkTotalSize(total += bytes.length - counted, limits);
       counted = bytes.length;
       return bytes;

@@ -1,6 +1,14 @@
 // What the rest of this folder needs from the file system, beyond `node:fs` as it comes.
 
-import { closeSync, fsyncSync, openSync, readlinkSync, realpathSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fsync,
+  fsyncSync,
+  openSync,
+  readlinkSync,
+  realpathSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import process from "node:process";
 
@@ -91,34 +99,61 @@ export function closing<Result>(descriptor: number, use: (descriptor: number) =>
   }
 }
 
-/** What a file is written from: text in pieces, or bytes. */
-export type Content = Iterable<string> | Uint8Array;
+/** What a file is written from: text or bytes, in pieces. */
+export type Content = Iterable<string | Uint8Array>;
 
 const BATCH_BYTES = 2 ** 18;
 
-/** Writes content to an open file, many pieces at a time. */
-export function writeContent(descriptor: number, content: Content): void {
-  if (content instanceof Uint8Array) return writeFileSync(descriptor, content);
+/** Writes content to an open file, many pieces at a time, and returns the number of bytes. */
+export function writeContent(descriptor: number, content: Content): number {
   const [batch, encoder] = [new Uint8Array(BATCH_BYTES), new TextEncoder()];
-  let size = 0;
-  for (let chunk of content) {
-    for (;;) {
-      const { read, written } = encoder.encodeInto(chunk, batch.subarray(size));
-      size += written;
-      if (read === chunk.length) break;
-      writeFileSync(descriptor, batch.subarray(0, size));
-      [chunk, size] = [chunk.slice(read), 0];
+  let [size, total] = [0, 0];
+  const write = (bytes: Uint8Array): void => {
+    writeFileSync(descriptor, bytes);
+    [size, total] = [0, total + bytes.length];
+  };
+  for (const piece of content) {
+    const isText = typeof piece === "string";
+    const mostBytes = isText ? 3 * piece.length : piece.length;
+    if (size + mostBytes > BATCH_BYTES) write(batch.subarray(0, size));
+    if (mostBytes > BATCH_BYTES) write(isText ? encoder.encode(piece) : piece);
+    else if (isText) size += encoder.encodeInto(piece, batch.subarray(size)).written;
+    else {
+      batch.set(piece, size);
+      size += piece.length;
     }
   }
-  writeFileSync(descriptor, batch.subarray(0, size));
+  write(batch.subarray(0, size));
+  return total;
 }
 
-/** Creates a file, never through a link, and returns once the disk holds it. */
-export function createDurably(path: string, content: Content, mode?: number): void {
-  closing(openSync(path, "wx", mode), (descriptor) => {
-    writeContent(descriptor, content);
+/** A file to create. */
+export interface NewFile {
+  /** Where. */
+  path: string;
+  /** What it holds. */
+  content: Content;
+  /** Its permissions, unless they are the usual ones. */
+  mode?: number;
+}
+
+/** Creates files, never through a link, and returns once the disk holds them all. */
+export function createDurably([first, ...rest]: readonly NewFile[]): void {
+  if (!first) return;
+  closing(openSync(first.path, "wx", first.mode), (descriptor) => {
+    if (writeContent(descriptor, first.content) > SLOW_TO_SYNC) startSync(first.path);
+    createDurably(rest);
     fsyncSync(descriptor);
   });
+}
+
+const SLOW_TO_SYNC = 2 ** 23;
+
+// Lets the disk work while the next file is prepared. A failure is told once to each descriptor,
+// so this takes one of its own, which on Windows would keep the folder from being renamed.
+function startSync(path: string): void {
+  const descriptor = process.platform !== "win32" && ifPossible(() => openSync(path, "r"));
+  if (descriptor) fsync(descriptor, () => ifPossible(() => closeSync(descriptor)));
 }
 
 /** Returns once the disk holds a folder's list of names, on systems that can be asked. */

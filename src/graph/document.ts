@@ -15,6 +15,14 @@ export interface GraphDocument {
 
 /** Seals graphs into a document with its hash. */
 export function graphDocument(source: string, graphs: SourceGraph[]): GraphDocument {
-  const content = { contract_version: "1", source, graphs } as const;
+  const content = hashedContent(source, graphs);
   return { ...content, document_sha256: hashJson(content) };
+}
+
+/** All of a document but its hash. */
+export function hashedContent(
+  source: string,
+  graphs: SourceGraph[],
+): Omit<GraphDocument, "document_sha256"> {
+  return { contract_version: "1", source, graphs };
 }

@@ -1,4 +1,4 @@
-import { proofOf } from "../asset/asset.ts";
+import { type DataAsset, isData, proofOf } from "../asset/asset.ts";
 import type { SourceGraph } from "../graph/model.ts";
 import { activeTasks } from "../graph/walk.ts";
 
@@ -28,16 +28,19 @@ export function tallyLineage(graphs: readonly SourceGraph[]): LineageTally {
     data_edges: 0,
     motifs: 0,
   };
+  const count = (asset: DataAsset): void => {
+    if (!isData(asset)) return;
+    if (asset.identity !== null) tally.identity++;
+    else if (asset.signature !== "") tally.signature++;
+    else if (proofOf(asset)) tally.neither++;
+  };
   for (const { tasks, lineage } of graphs) {
     tally.control_edges += lineage?.control_edges.length ?? 0;
     tally.data_edges += lineage?.data_edges.length ?? 0;
     tally.motifs += lineage?.motifs.length ?? 0;
     for (const node of activeTasks({ tasks })) {
-      for (const asset of node.data_reads.concat(node.data_writes)) {
-        if (asset.identity !== null) tally.identity++;
-        else if (asset.signature !== "") tally.signature++;
-        else if (proofOf(asset)) tally.neither++;
-      }
+      node.data_reads.forEach(count);
+      node.data_writes.forEach(count);
     }
   }
   return tally;

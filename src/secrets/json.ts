@@ -34,12 +34,13 @@ export function isDeclaredSecure({ type, isSensitive }: JsonObject): boolean {
 }
 
 /**
- * A scanner, which remembers keys and clean strings, as an export repeats most of both. It calls
+ * A scanner, which remembers keys and strings, as an export repeats most of both. It calls
  * `watch` with each key that may hold data, which spares a source a second walk.
  */
 export function createScanner(watch?: (object: JsonObject, key: string) => void): Scanner {
   const secrecyOf = cachedSecrecy();
   const clean = new Set<string>();
+  const masked = new Map<Place, Map<string, MaskedText>>();
   let sightings: Sighting[];
   let secure: ReadonlySet<string> | undefined;
   let path: (string | number)[];
@@ -55,17 +56,23 @@ export function createScanner(watch?: (object: JsonObject, key: string) => void)
     // What is clean elsewhere may be compared with a secure parameter here.
     if (secure && LIKENING.test(text)) return false;
     if (clean.has(text)) return true;
-    if (mayHoldSecret(text) && isSighting(maskString(text, "none"))) return false;
+    if (mayHoldSecret(text) && isSighting(mask(text, "none"))) return false;
     clean.add(text);
     return true;
   }
 
+  function mask(text: string, place: Place): MaskedText {
+    if (secure) return maskString(text, place, secure);
+    return masked.getOrInsertComputed(place, () => new Map()).getOrInsertComputed(
+      text,
+      () => maskString(text, place),
+    );
+  }
+
   function inspect(value: Json | undefined, place: Place): void {
     if (typeof value === "string") {
-      const masked = maskString(value, place, secure);
-      if (isSighting(masked)) {
-        sightings.push({ ...masked, path: [...path] });
-      }
+      const found = mask(value, place);
+      if (isSighting(found)) sightings.push({ ...found, path: [...path] });
     } else if (Array.isArray(value)) {
       for (let index = 0; index < value.length; index++) {
         visit(

@@ -1,21 +1,46 @@
 import assert from "node:assert/strict";
-import { Refusal } from "../../src/base/errors.ts";
-import { saveDiscovery } from "../../src/commands/save_discovery.ts";
-import { graphDocument } from "../../src/graph/document.ts";
-import { projectInventory } from "../../src/inventory/project.ts";
-import { readJson, scratch } from "../support/run.ts";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import {
+  discoverAdf,
+  graphDocument,
+  inlineFiles,
+  jsonChunks,
+  projectInventory,
+  Refusal,
+} from "../../mod.ts";
+import { seal } from "../../src/commands/seal.ts";
+import { contents, plumbline, scratch, succeed } from "../support/run.ts";
 
-Deno.test("graphs too large to read back are refused, and earlier output stays", () => {
-  const output = scratch();
-  const save = (description) => {
-    const document = graphDocument("any", [{ name: "g", description, tasks: [] }]);
-    const inventory = projectInventory(document, ".");
-    saveDiscovery(output, { document, inventory, report: {}, profileCsv: "" }, 2 ** 20);
-  };
-  save("small");
+Deno.test("graphs too large to read back are refused", () => {
+  const sealOne = (description) =>
+    seal({ source: "any", graphs: [{ name: "g", description, tasks: [] }] }, () => {}, 2 ** 20);
+  assert.equal(sealOne("small")[0].lines.length, 1);
   assert.throws(
-    () => save("x".repeat(2 ** 20)),
+    () => sealOne("x".repeat(2 ** 20)),
     (error) => error instanceof Refusal && /limit of 1 MiB/.test(error.message),
   );
-  assert.equal(readJson(output, "metadata/source_graphs.json").graphs[0].description, "small");
+});
+
+Deno.test("an export large enough for threads gives the library's bytes, and an edit is caught", () => {
+  const files = Object.fromEntries(Array.from({ length: 2300 }, (_, index) => {
+    const wait = { name: "Wait", type: "Wait", description: `${index} é `.repeat(700) };
+    return [`pipeline/p${index}.json`, { name: `p${index}`, properties: { activities: [wait] } }];
+  }));
+  const [source, output] = [scratch({ ...files, "pipeline/p7_broken.json": "{" }), scratch()];
+  const run = plumbline(["discover", "--source-dir", source, "--output-dir", output]);
+  assert.equal(run.status, 3);
+  assert.match(run.stderr, /p7_broken\.json.*ends too early/);
+
+  const document = graphDocument("adf", discoverAdf(inlineFiles(files)).graphs);
+  const written = contents(join(output, "metadata"));
+  const graphs = written["source_graphs.json"];
+  assert.ok(graphs === [...jsonChunks(document)].join(""));
+  assert.ok(
+    written["inventory.json"] === [...jsonChunks(projectInventory(document, source))].join(""),
+  );
+
+  assert.match(succeed(["show", "p2299", "--output-dir", output]), /Wait/);
+  writeFileSync(join(output, "metadata/source_graphs.json"), graphs.replace("2299 é", "2299 e"));
+  assert.match(plumbline(["waves", "--output-dir", output]).stderr, /does not match the content/);
 });

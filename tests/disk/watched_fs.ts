@@ -36,6 +36,7 @@ export const fstatSync = watched("fstatSync");
 export const fsyncSync = watched("fsyncSync");
 export const lstatSync = watched("lstatSync");
 export const mkdirSync = watched("mkdirSync");
+export const opendirSync = watched("opendirSync");
 export const openSync = watched("openSync");
 export const readdirSync = watched("readdirSync");
 export const readFileSync = watched("readFileSync");

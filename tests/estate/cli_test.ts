@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { isProven } from "../../src/estate/model.ts";
 import { lineage } from "../../src/commands/lineage.ts";
 import { waves } from "../../src/commands/waves.ts";
@@ -44,16 +44,21 @@ Deno.test("waves says why a unit waits, and findings how much is proven", () => 
   assert.ok(run("findings").stdout.includes(`${coverage.identity.count}  with an identity`));
 });
 
-Deno.test("discover and findings count the same reads and writes without an identity", () => {
-  const summary = succeed(["discover", "--source-dir", EXAMPLE_FACTORY, "--output-dir", scratch()]);
-  const numbers = (pattern, text) => pattern.exec(text).slice(1).map(Number);
-  const [without, signature, neither] = numbers(/(\d+) without: (\d+) .*, (\d+) /, summary);
-  const [again, pattern, unknown] = numbers(
-    /(\d+) +without.*\n.* (\d+) +with a pattern.*\n.* (\d+) +unknown/,
-    run("findings").stdout,
-  );
-  assert.deepEqual([signature + neither, again, pattern + unknown], [without, without, without]);
-});
+for (const exported of [EXAMPLE_FACTORY, EXAMPLE_DAGS]) {
+  Deno.test(`discover and findings count the same reads and writes in ${basename(exported)}`, () => {
+    const outputDir = scratch();
+    const summary = succeed(["discover", "--source-dir", exported, "--output-dir", outputDir]);
+    const findings = succeed(["findings", "--output-dir", outputDir]);
+    const numbers = (pattern, text) => pattern.exec(text).slice(1).map(Number);
+    const [without, signature, neither] = numbers(/(\d+) without: (\d+) .*, (\d+) /, summary);
+    const [again, pattern, unknown] = numbers(
+      /(\d+) +without.*\n.* (\d+) +with a pattern.*\n.* (\d+) +unknown/,
+      findings,
+    );
+    assert.equal(...[summary, findings].map((text) => numbers(/(\d+) +with an identity/, text)[0]));
+    assert.deepEqual([signature + neither, again, pattern + unknown], [without, without, without]);
+  });
+}
 
 Deno.test("findings and show give the place of a DAG's gap once", () => {
   const outputDir = discovered(EXAMPLE_DAGS);

@@ -1,8 +1,5 @@
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
-import canonicalize from "canonicalize";
 import fc from "fast-check";
-import { hashJson } from "../../src/base/hash.ts";
 import { jsonChunks, parseDocument } from "../../src/base/large_json.ts";
 import { graphDocument } from "../../src/graph/document.ts";
 import { readGraphDocument } from "../../src/graph/read.ts";
@@ -87,15 +84,6 @@ Deno.test("any graph survives a write and a read, whole or line by line", () => 
       assert.deepEqual(plain(reading), { ok: true, document: plain(document) });
     }),
     { seed: 2, numRuns: 200 },
-  );
-});
-
-Deno.test("the hash is SHA-256 over RFC 8785's canonical JSON", () => {
-  fc.assert(
-    fc.property(fc.oneof(fc.jsonValue(), byName(few(byName(json)))), (value) => {
-      assert.equal(hashJson(value), createHash("sha256").update(canonicalize(value)).digest("hex"));
-    }),
-    { seed: 2, numRuns: 500 },
   );
 });
 

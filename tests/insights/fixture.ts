@@ -1,4 +1,4 @@
-import { graphDocument } from "../../src/graph/document.ts";
+import { seal } from "../../src/commands/seal.ts";
 import { projectInventory } from "../../src/inventory/project.ts";
 import { deriveLineage } from "../../src/lineage/edges.ts";
 
@@ -29,9 +29,10 @@ export function discovery(edition = "first", sourceDir = "factory") {
     const empty = { parameters: {}, variables: {}, tags: [] };
     return { name, source: "adf", ...empty, tasks, lineage, properties };
   });
-  const document = graphDocument("adf", graphs);
+  const [{ document, lines }] = seal({ source: "adf", graphs }, () => {});
   return {
     document,
+    lines,
     inventory: projectInventory(document, sourceDir),
     profileCsv: `pipeline,activities,edition\nNightly,3,${edition}\n`,
     report: {

@@ -3,20 +3,25 @@ import { hashJson } from "../../base/hash.ts";
 import { asObject, asString, type Json, type JsonObject } from "../../base/json.ts";
 import type { Definition } from "./definition.ts";
 
-/** A factory's definitions, by kind and by lower-case name. */
+/** A factory's definitions, by kind, and by name both in lower case and as it is spelled. */
 export type Factory = ReadonlyMap<string, ReadonlyMap<string, readonly Definition[]>>;
 
 /** Indexes definitions as ADF finds them: names are unique per kind, whatever their case. */
 export function indexFactory(definitions: readonly Definition[]): Factory {
-  const kinds = [...Map.groupBy(definitions, ({ kind }) => kind)];
-  return new Map(
-    kinds.map(([kind, ofKind]) => [kind, Map.groupBy(ofKind, ({ name }) => name.toLowerCase())]),
-  );
+  const factory = new Map<string, Map<string, Definition[]>>();
+  for (const definition of definitions) {
+    const byName = factory.getOrInsertComputed(definition.kind, () => new Map());
+    const namesakes = byName.getOrInsert(definition.name.toLowerCase(), []);
+    namesakes.push(definition);
+    byName.set(definition.name, namesakes);
+  }
+  return factory;
 }
 
 /** Every definition that a name could mean. */
 export function named(factory: Factory, kind: string, name: string): readonly Definition[] {
-  return factory.get(kind)?.get(name.toLowerCase()) ?? [];
+  const byName = factory.get(kind);
+  return byName?.get(name) ?? byName?.get(name.toLowerCase()) ?? [];
 }
 
 /** The one definition that a name means. Copies that say the same thing count as one. */

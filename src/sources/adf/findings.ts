@@ -1,5 +1,6 @@
 // What is amiss in a factory that only its definitions show.
 
+import type { DataAsset } from "../../asset/asset.ts";
 import type { Finding } from "../../graph/discovery.ts";
 import type { GraphNode, SourceGraph } from "../../graph/model.ts";
 import { walk } from "../../graph/walk.ts";
@@ -8,7 +9,7 @@ import { nounOf, ownerOf } from "./usage.ts";
 
 /** A warning for each name that several definitions of one kind share. */
 export function repeatedNames(factory: Factory): Finding[] {
-  const namesakes = [...factory.values()].flatMap((byName) => [...byName.values()]);
+  const namesakes = [...factory.values()].flatMap((byName) => [...new Set(byName.values())]);
   return namesakes.filter(({ length }) => length > 1).map((definitions) => {
     const [{ kind, name }] = definitions;
     const files = [...new Set(definitions.map(({ file }) => file))].join(", ");
@@ -32,17 +33,23 @@ function outcomeOf(factory: Factory, kind: string, name: string): string {
 
 /** The warnings about a pipeline's own activities. */
 export function pipelineFindings({ name, tasks, properties }: SourceGraph): Finding[] {
-  return walk(tasks).flatMap(({ node }) =>
-    faultsOf(node).map(([kind, fault]): Finding => ({
-      kind,
-      severity: "warning",
-      message: `In pipeline "${name}", activity "${node.task_key}" ${fault}.`,
-      pipeline: name,
-      task: node.task_key,
-      file: properties?.file,
-    }))
-  );
+  const findings: Finding[] = [];
+  for (const { node } of walk(tasks)) {
+    for (const [kind, fault] of faultsOf(node)) {
+      findings.push({
+        kind,
+        severity: "warning",
+        message: `In pipeline "${name}", activity "${node.task_key}" ${fault}.`,
+        pipeline: name,
+        task: node.task_key,
+        file: properties?.file,
+      });
+    }
+  }
+  return findings;
 }
+
+const isUnread = ({ properties }: DataAsset): boolean => properties?.reason === "unread_expression";
 
 function faultsOf(node: GraphNode): [kind: string, fault: string][] {
   const { name, task_key, dependencies, properties = {}, data_reads, data_writes } = node;
@@ -62,8 +69,7 @@ function faultsOf(node: GraphNode): [kind: string, fault: string][] {
       `has ${labels.length} cases for "${value}"; all are kept`,
     ]);
   }
-  const assets = [...data_reads, ...data_writes];
-  if (assets.some((asset) => asset.properties?.reason === "unread_expression")) {
+  if (data_reads.some(isUnread) || data_writes.some(isUnread)) {
     faults.push([
       "unread_expression",
       "has an expression that does not parse, or is past a limit on length, depth or flowlets",

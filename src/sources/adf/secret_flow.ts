@@ -177,8 +177,7 @@ function trace(
     }
   }
 
-  function visit(value: Json | undefined, at: JsonPath): void {
-    if (typeof value !== "object" || value === null) return;
+  function visit(value: Json[] | JsonObject, at: (string | number)[]): void {
     if (isObject(value)) {
       const { parameters, variableName, items, type } = value;
       if (parameters) {
@@ -195,7 +194,10 @@ function trace(
       }
     }
     for (const [step, child] of childrenOf(value)) {
-      if (typeof child === "object") visit(child, [...at, step]);
+      if (typeof child !== "object" || child === null) continue;
+      at.push(step);
+      visit(child, at);
+      at.pop();
     }
   }
 

@@ -24,7 +24,8 @@ const KINDS: [kind: string, key: RegExp][] = [
   ["pipeline", /^dependsOn$/],
 ];
 
-const kindUnder = createMemo<string | undefined>();
+const kinds = createMemo<string | undefined>();
+const kindUnder = (holder: string) => KINDS.find(([, key]) => key.test(holder))?.[0];
 
 const NOUNS = new Map([
   ["linkedService", "linked service"],
@@ -81,7 +82,7 @@ function referencesOf(definition: Definition): Reference[] {
     // Tasks are listed under `activities`, `ifTrueActivities`, `defaultActivities`...
     if (holder.endsWith("ctivities")) task = asString(json.name);
     if (typeof json.referenceName === "string") {
-      const kind = kindUnder(holder, () => KINDS.find(([, key]) => key.test(holder))?.[0]);
+      const kind = kinds(holder, kindUnder);
       if (kind) references.push({ kind, name: json.referenceName, task });
     }
     for (const key in json) {

@@ -1,7 +1,7 @@
 import { openReason, type Placement } from "../../../asset/asset.ts";
 import type { Store } from "../../../asset/store.ts";
 import { hasText, literalText, RUN_TIME, type Template } from "../../../asset/template.ts";
-import { asObject, asString, type Json, type JsonObject } from "../../../base/json.ts";
+import { asObject, asString, detached, type Json, type JsonObject } from "../../../base/json.ts";
 import type { Definition } from "../definition.ts";
 import { bind } from "../expression/bind.ts";
 import { flatten } from "../expression/flat.ts";
@@ -98,8 +98,7 @@ function open(name: string, properties: JsonObject, scope: Scope): Connection {
     runtime: flatten(templateOf(runtime, scope)),
     standIn: (parts) => standIn({ ...connector, ...parts }, name, bound),
   });
-  // One slice of a longer string sends its whole graph down V8's slow way to JSON. A copy has none.
-  const placement = structuredClone(placed);
+  const placement = detached(placed);
   return { name, connector, placement, host, narrowed: bound.some(([, value]) => hasText(value)) };
 }
 

@@ -42,7 +42,7 @@ const parsed = createMemo<Script>();
 
 /** Cuts a script into statements. */
 export function parseScript(text: string): Script {
-  return parsed(text, () => readScript(text));
+  return parsed(text, readScript);
 }
 
 function readScript(whole: string): Script {

@@ -159,7 +159,7 @@ function patternPath(pattern: Template): Path {
 }
 
 function option({ options, scope }: Stream, ...names: string[]): Template {
-  return flowValue(names.map((name) => options.get(name)).find(Boolean), scope);
+  return flowValue(options.get(names.find((name) => options.get(name)) ?? ""), scope);
 }
 
 function listOption({ options, scope }: Stream, name: string): Template[] {

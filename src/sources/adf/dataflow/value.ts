@@ -2,6 +2,7 @@
 // and everything else is a slot.
 
 import { markPlaceholders, RUN_TIME, type Template, template } from "../../../asset/template.ts";
+import { detached } from "../../../base/json.ts";
 import { unflatten } from "../expression/flat.ts";
 import { MAX_EXPRESSION_LENGTH } from "../expression/parse.ts";
 import { QUOTED, splitTop } from "./script.ts";
@@ -16,6 +17,7 @@ const ESCAPES = new Map([["n", "\n"], ["r", "\r"], ["t", "\t"]]);
 
 /** What is known of a data-flow expression before it runs. */
 export function flowValue(source: string | undefined, scope: FlowScope): Template {
+  if (!source) return [];
   let room = MAX_EXPRESSION_LENGTH;
   const parameter = (name: string): Template => {
     const value = scope.get(name) ?? [RUN_TIME];
@@ -28,7 +30,7 @@ export function flowValue(source: string | undefined, scope: FlowScope): Templat
   };
   const reduce = (text: string, depth: number): Template => {
     if (depth > MAX_DEPTH) return [{ slot: "unread" }];
-    const terms = splitTop(text, "+");
+    const terms = STRING.test(text) ? [text] : splitTop(text, "+");
     if (terms.length !== 1) {
       // An operator that binds looser than `+` would make the whole something else.
       return terms.every(isOperand) ? terms.flatMap((term) => reduce(term, depth + 1)) : [RUN_TIME];
@@ -45,7 +47,7 @@ export function flowValue(source: string | undefined, scope: FlowScope): Templat
       ? args.flatMap((part) => reduce(part, depth + 1))
       : [RUN_TIME];
   };
-  return source ? markPlaceholders(template(reduce(source, 0))) : [];
+  return markPlaceholders(template(reduce(source, 0)));
 }
 
 /** The items of a list option. A list that a run computes is one slot. */
@@ -79,5 +81,5 @@ function interpolate(text: string, parameter: (name: string) => Template): Templ
 }
 
 function unescape(text: string): string {
-  return text.replace(/\\(.)/gs, (_, character) => ESCAPES.get(character) ?? character);
+  return detached(text.replace(/\\(.)/gs, (_, character) => ESCAPES.get(character) ?? character));
 }

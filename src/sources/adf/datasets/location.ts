@@ -31,12 +31,13 @@ export function locationOf(dataset: Dataset): Location {
   const isLegacy = !isObject(settings.location);
   const location = asObject(isLegacy ? settings : settings.location);
   const read = (json: Json | undefined): Template =>
-    normaliseSlashes(withSlashes(dataset, settingOf(dataset, json)));
+    json === undefined ? [] : normaliseSlashes(withSlashes(dataset, settingOf(dataset, json)));
 
   const rootKeys = location.type === "AzureBlobFSLocation"
     ? ["fileSystem", "container"]
     : ["container", "fileSystem", "bucketName"];
-  const given = rootKeys.map((key) => read(location[key])).find((value) => value.length > 0) ?? [];
+  let given: Template = [];
+  for (const key of rootKeys) if (given.length === 0) given = read(location[key]);
 
   const whole = location.relativeUrl ?? location.key;
   if (whole !== undefined) {
@@ -44,9 +45,8 @@ export function locationOf(dataset: Dataset): Location {
     return { root: given, folder, file, folderSource: whole };
   }
   const folderSource = location.folderPath;
-  const [folder, file] = [folderSource, location.fileName].map((json) =>
-    isLegacy ? legacyPattern(dataset, read(json)) : read(json)
-  );
+  const folder = isLegacy ? legacyPattern(dataset, read(folderSource)) : read(folderSource);
+  const file = isLegacy ? legacyPattern(dataset, read(location.fileName)) : read(location.fileName);
   if (isLegacy && CONTAINER_FIRST.test(type)) {
     const [root, rest] = splitFirstSegment(folder);
     return { root, folder: rest, file, folderSource };

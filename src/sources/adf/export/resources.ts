@@ -22,13 +22,14 @@ export function listItems(json: Json | undefined): Json[] | undefined {
 export function resourcesIn(file: JsonFile, folderKind?: string): Found[] {
   const { json } = file.content();
   const items = listItems(json);
-  return (items ?? [json]).filter(isObject).flatMap((item) => {
+  const resources: Found[] = [];
+  for (const item of items ?? [json]) {
     // A JSON Schema has `properties` too.
-    if (item.type === "object") return [];
+    if (!isObject(item) || item.type === "object") continue;
     const kind = folderKind && !items && isDefinition(item)
       ? kindOfDefinition(item) ?? folderKind
       : kindOfLooseDefinition(item);
-    if (!kind) return [];
+    if (!kind) continue;
     const name = asString(item.name) || file.name.replace(/\.json$/i, "");
     const own = items ? { name, properties: item.properties } : item;
     const shaped = isFlattened(item, items !== undefined)
@@ -36,8 +37,9 @@ export function resourcesIn(file: JsonFile, folderKind?: string): Found[] {
       : own;
     // A Git file can keep the id of the factory that it was first copied from.
     const factory = items && factoryInId(item);
-    return [{ kind, name, file: file.path, json: shaped, factory }];
-  });
+    resources.push({ kind, name, file: file.path, json: shaped, factory });
+  }
+  return resources;
 }
 
 function isDefinition(json: JsonObject): boolean {

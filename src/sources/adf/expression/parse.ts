@@ -19,7 +19,7 @@ export const MAX_EXPRESSION_DEPTH = 200;
 
 /** The parts that ADF joins to get a string's value. Never throws: a bad part is `unread`. */
 export function parseValue(source: string): readonly Expression[] {
-  return parsed(source, () => readValue(source));
+  return parsed(source, readValue);
 }
 
 const parsed = createMemo<readonly Expression[]>();

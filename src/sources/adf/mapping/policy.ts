@@ -1,4 +1,5 @@
 import { asObject, isObject, type Json, type JsonObject } from "../../../base/json.ts";
+import { createMemo } from "../../../base/memo.ts";
 import type { PolicySpec } from "../../../graph/model.ts";
 import { unwrap } from "../expression/template.ts";
 import { settingsOf } from "../factory.ts";
@@ -26,10 +27,15 @@ export function policyOf(activity: JsonObject, type: string): PolicySpec | undef
   return Object.values(policy).some((value) => value !== undefined) ? policy : undefined;
 }
 
+const timespans = createMemo<number | undefined>();
+
 function seconds(json: Json | undefined): number | undefined {
   const value = unwrap(json);
-  const parts = typeof value === "string" &&
-    /^(?:(\d{1,6})\.)?(\d{1,6}):(\d{1,6}):(\d{1,6})$/.exec(value);
+  return typeof value === "string" ? timespans(value, parseTimespan) : undefined;
+}
+
+function parseTimespan(text: string): number | undefined {
+  const parts = /^(?:(\d{1,6})\.)?(\d{1,6}):(\d{1,6}):(\d{1,6})$/.exec(text);
   if (!parts) return undefined;
   const [, days = "0", hours, minutes, rest] = parts;
   return ((Number(days) * 24 + Number(hours)) * 60 + Number(minutes)) * 60 + Number(rest);
