@@ -1,4 +1,5 @@
-import { stringify } from "csv-stringify/sync";
+// @ts-types="@types/d3-dsv"
+import { csvFormatRows } from "d3-dsv";
 
 const BATCH = 10_000;
 
@@ -9,13 +10,24 @@ const BATCH = 10_000;
 export function* csvChunks<Item>(
   items: readonly Item[],
   rowOf: (item: Item) => object,
-  columns?: readonly string[],
+  columns: readonly string[] = Object.keys(rowOf(items[0])),
 ): Generator<string> {
+  const cellsOf = (item: Item): string[] => {
+    const row = rowOf(item) as Record<string, unknown>;
+    return columns.map((column) => cellOf(row[column]));
+  };
   // Excel needs a byte order mark to read anything but ASCII, while simpler readers trip on one.
-  const bom = items.some((item) => /\P{ASCII}/u.test(Object.values(rowOf(item)).join("")));
-  for (let start = 0; start === 0 || start < items.length; start += BATCH) {
-    const header = start === 0;
-    const rows = items.slice(start, start + BATCH).map(rowOf);
-    yield stringify(rows, { header, bom: bom && header, columns, escape_formulas: true });
+  const isWide = (value: unknown): boolean => typeof value === "string" && /\P{ASCII}/u.test(value);
+  if (items.some((item) => Object.values(rowOf(item)).some(isWide))) yield "\ufeff";
+  yield `${csvFormatRows([[...columns]])}\n`;
+  for (let start = 0; start < items.length; start += BATCH) {
+    yield `${csvFormatRows(items.slice(start, start + BATCH).map(cellsOf))}\n`;
   }
+}
+
+// OWASP's list of what starts a formula, with the full-width signs that some locales take for one.
+const FORMULA = /^[=+\-@\t\r\n＝＋－＠]/;
+
+function cellOf(value: unknown): string {
+  return typeof value === "string" && FORMULA.test(value) ? `'${value}` : String(value ?? "");
 }

@@ -78,10 +78,11 @@ export async function discover(
     : narrowed(found, request.pipeline);
 
   onProgress?.(`writing ${count(graphs.length, "pipeline")}`);
-  const [{ document, lines }, { profileCsv, lineage }] = seal({ source, graphs }, () => ({
-    profileCsv: [...csvChunks(graphs.map(profileOf), (profile) => profile)].join(""),
-    lineage: tallyLineage(graphs),
-  }));
+  using sealed = seal(source, graphs);
+  const { document, lines } = sealed;
+  // These fill the wait for the hash.
+  const profileCsv = [...csvChunks(graphs.map(profileOf), (profile) => profile)].join("");
+  const lineage = tallyLineage(graphs);
   const inventory = projectInventory(document, sourceDir);
   const { summary, source_graphs_sha256 } = inventory;
   const fate = saveDiscovery(outputDir, {

@@ -8,7 +8,7 @@ import { startHashing } from "./hashing.ts";
 
 /** A document, and the JSON of each of its graphs. */
 export interface Sealed {
-  /** The document. */
+  /** The document. Its hash is waited for only when it is read, so other work can come first. */
   document: GraphDocument;
   /** The graphs' lines in its file. */
   lines: Uint8Array[];
@@ -17,15 +17,12 @@ export interface Sealed {
 // Past this, the commands that read the graphs back would run out of memory.
 const MAX_GRAPHS_BYTES = 768 * 2 ** 20;
 
-/**
- * Seals graphs into a document, and does some other work while its hash is made. Throws `Refusal`
- * for more than can be read back.
- */
-export function seal<Other>(
-  { source, graphs }: { source: string; graphs: SourceGraph[] },
-  meanwhile: () => Other,
+/** Seals graphs into a document. Throws `Refusal` for more than can be read back. */
+export function seal(
+  source: string,
+  graphs: SourceGraph[],
   mostBytes: number = MAX_GRAPHS_BYTES,
-): [Sealed, Other] {
+): Sealed & Disposable {
   const tooLarge = new Refusal(
     `The graphs come to more than the limit of ${grouped(mostBytes / 2 ** 20)} MiB, so nothing ` +
       "was written. Discover a part of the export at a time.",
@@ -34,12 +31,17 @@ export function seal<Other>(
   const lines: Uint8Array[] = [];
   let size = 0;
   try {
-    using hashing = startHashing(content, (line) => {
+    const hashing = startHashing(content, (line) => {
       if ((size += line.length) > mostBytes) throw tooLarge;
       lines.push(line);
     });
-    const other = meanwhile();
-    return [{ document: { ...content, document_sha256: hashing.result() }, lines }, other];
+    const document = {
+      ...content,
+      get document_sha256(): string {
+        return hashing.result();
+      },
+    };
+    return { document, lines, [Symbol.dispose]: hashing[Symbol.dispose] };
   } catch (error) {
     // One graph alone can pass the longest string.
     throw error instanceof RangeError ? tooLarge : error;

@@ -29,7 +29,7 @@ export function discovery(edition = "first", sourceDir = "factory") {
     const empty = { parameters: {}, variables: {}, tags: [] };
     return { name, source: "adf", ...empty, tasks, lineage, properties };
   });
-  const [{ document, lines }] = seal({ source: "adf", graphs }, () => {});
+  const { document, lines } = seal("adf", graphs);
   return {
     document,
     lines,
