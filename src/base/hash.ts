@@ -24,7 +24,10 @@ export function digest(pieces: Iterable<HashPiece>): string {
   return hash.digest("hex");
 }
 
-/** A value in pieces: one for each item of its top-level lists, which `bytesOf` serialises. */
+/**
+ * A value in pieces: one for each item of its top-level lists, which `bytesOf` serialises. An
+ * iterator may stand for such a list.
+ */
 export function* hashPieces(
   value: unknown,
   bytesOf: (item: unknown) => Uint8Array = jsonBytes,
@@ -40,10 +43,12 @@ export function* hashPieces(
 }
 
 function* itemByItem(value: unknown, bytesOf: (item: unknown) => Uint8Array): Generator<HashPiece> {
-  if (!Array.isArray(value)) return yield jsonBytes(value);
+  if (!Array.isArray(value) && !(value instanceof Iterator)) return yield jsonBytes(value);
+  let isFirst = true;
   yield "[";
-  for (const [index, item] of value.entries()) {
-    if (index > 0) yield ",";
+  for (const item of value) {
+    if (!isFirst) yield ",";
+    isFirst = false;
     yield bytesOf(item);
   }
   yield "]";

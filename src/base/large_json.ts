@@ -16,7 +16,7 @@ export function jsonChunks(document: object): Generator<string> {
 /** The same layout as {@link jsonChunks}, given what to write for each item. */
 export function* layOut<Line>(
   document: object,
-  lineOf: (item: unknown, index: number) => Line,
+  lineOf: (item: unknown) => Line,
 ): Generator<string | Line> {
   let separator = "{";
   for (const [key, value] of Object.entries(document)) {
@@ -26,7 +26,7 @@ export function* layOut<Line>(
     if (Array.isArray(value) && value.length > 0) {
       for (const [index, item] of value.entries()) {
         yield index === 0 ? "[\n    " : ",\n    ";
-        yield lineOf(item, index);
+        yield lineOf(item);
       }
       yield "\n  ]";
     } else yield JSON.stringify(value, null, 2).replaceAll("\n", "\n  ");

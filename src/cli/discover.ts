@@ -66,11 +66,11 @@ async function run(options: Options, command: Command): Promise<void> {
 
   if (options.json) {
     return await write(
-      jsonChunks({ ok: true, ...result, graphs: options.debug ? graphs : undefined }),
+      jsonChunks({ ok: true, ...result, graphs: options.debug ? graphs() : undefined }),
     );
   }
   if (options.debug) {
-    await write(graphs.values().map((graph) => `${JSON.stringify(graph, null, 2)}\n`));
+    await write(graphs().values().map((graph) => `${JSON.stringify(graph, null, 2)}\n`));
   }
   await printLines(summaryLines(result, sourceDir));
 }

@@ -1,5 +1,7 @@
 import { basename } from "node:path";
+
 import { csvChunks } from "../base/csv.ts";
+import { decode } from "../base/decode.ts";
 import { Refusal } from "../base/errors.ts";
 import { didYouMean } from "../base/names.ts";
 import type { SourceFile } from "../base/source_file.ts";
@@ -8,21 +10,23 @@ import { readInput } from "../disk/input.ts";
 import { readAhead } from "../disk/read_ahead.ts";
 import { listSource } from "../disk/source.ts";
 import {
+  asDiscovering,
   describeFile,
-  type Discovery,
+  type Discovering,
   failedFiles,
   type FileRecord,
   type Finding,
+  type Survey,
 } from "../graph/discovery.ts";
 
 import type { SourceGraph } from "../graph/model.ts";
-import { profileOf } from "../inventory/profile.ts";
-import { type InventorySummary, projectInventory } from "../inventory/project.ts";
-import { type LineageTally, tallyLineage } from "../lineage/tally.ts";
+
+import { inventoryOf, type InventorySummary } from "../inventory/project.ts";
+import type { LineageTally } from "../lineage/tally.ts";
 import type { SourceName } from "./choices.ts";
+import { gather } from "./gather.ts";
 import { belongsWith, MANY_SMALL_FILES, readSource } from "./pick_source.ts";
 import { type InsightsFate, saveDiscovery } from "./save_discovery.ts";
-import { seal } from "./seal.ts";
 
 /** What to discover, and where to put it. */
 export interface DiscoverRequest {
@@ -66,31 +70,31 @@ export interface DiscoverResult extends InsightsFate {
   warnings: Finding[];
 }
 
-/** Reads an export and commits what it holds to the output folder. Throws `Refusal`. */
+/**
+ * Reads an export and commits what it holds to the output folder. `graphs` gives those that were
+ * written. Throws `Refusal`.
+ */
 export async function discover(
   request: DiscoverRequest,
-): Promise<{ result: DiscoverResult; graphs: SourceGraph[] }> {
-  const { sourceDir, outputDir, onProgress } = request;
-  const found = await read(request);
-  if (found.graphs.length === 0) throw nothingFound(sourceDir, found);
-  const { source, graphs, ...survey } = request.pipeline === undefined
-    ? found
-    : narrowed(found, request.pipeline);
+): Promise<{ result: DiscoverResult; graphs(): SourceGraph[] }> {
+  const { sourceDir, outputDir, pipeline, onProgress } = request;
+  const whole = await read(request);
+  if (whole.names.length === 0) throw nothingFound(sourceDir, whole.survey());
+  const found = pipeline === undefined ? whole : narrowed(whole, pipeline);
+  const { source, names } = found;
 
-  onProgress?.(`writing ${count(graphs.length, "pipeline")}`);
-  using sealed = seal(source, graphs);
-  const { document, lines } = sealed;
-  // These fill the wait for the hash.
-  const profileCsv = [...csvChunks(graphs.map(profileOf), (profile) => profile)].join("");
-  const lineage = tallyLineage(graphs);
-  const inventory = projectInventory(document, sourceDir);
+  const { document, projections, profiles, lineage } = gather(found, onProgress);
+
+  onProgress?.(`writing ${count(names.length, "pipeline")}`);
+  const survey = found.survey();
+
+  const inventory = inventoryOf(projections, document, sourceDir);
   const { summary, source_graphs_sha256 } = inventory;
   const fate = saveDiscovery(outputDir, {
     document,
-    lines,
     inventory,
     report: { contract_version: "1", source, source_graphs_sha256, ...survey },
-    profileCsv,
+    profileCsv: csvChunks(profiles, (profile) => profile),
   });
   const failed_files = failedFiles(survey);
   const result = {
@@ -105,10 +109,10 @@ export async function discover(
     warnings: survey.findings.filter(({ severity }) => severity === "warning"),
     ...fate,
   };
-  return { result, graphs };
+  return { result, graphs: () => document.graphs.map((json) => JSON.parse(decode(json))) };
 }
 
-async function read(request: DiscoverRequest): Promise<Discovery> {
+async function read(request: DiscoverRequest): Promise<Discovering> {
   const { sourceDir, outputDir, root, armParameters, onProgress } = request;
   using ahead = readAhead(MANY_SMALL_FILES);
   const listed = request.files ?? listSource(sourceDir, { outputDir, root, belongsWith, ahead });
@@ -129,20 +133,27 @@ function watched(files: readonly SourceFile[], onProgress: (step: string) => voi
   }));
 }
 
-function narrowed(found: Discovery, name: string): Discovery {
-  const graph = found.graphs.find((graph) => graph.name === name) ??
-    found.graphs.find((graph) => graph.name.toLowerCase() === name.toLowerCase());
-  if (!graph) {
-    const suggestion = didYouMean(name, found.graphs.map((graph) => graph.name));
-    throw new Refusal(`The export has no pipeline named ${JSON.stringify(name)}.${suggestion}`);
+function narrowed({ source, names, graphAt, survey }: Discovering, typed: string): Discovering {
+  const name = names.find((name) => name === typed) ??
+    names.find((name) => name.toLowerCase() === typed.toLowerCase());
+  if (name === undefined) {
+    const suggestion = didYouMean(typed, names);
+    throw new Refusal(`The export has no pipeline named ${JSON.stringify(typed)}.${suggestion}`);
   }
-  const findings = found.findings.filter(({ pipeline = graph.name }) => pipeline === graph.name);
-  return { ...found, graphs: [graph], findings };
+  const graph = graphAt(names.indexOf(name));
+  const { files, resources, findings } = survey();
+  return asDiscovering({
+    source,
+    graphs: [graph],
+    files,
+    resources,
+    findings: findings.filter(({ pipeline = name }) => pipeline === name),
+  });
 }
 
 const MOST_FILES_NAMED = 8;
 
-function nothingFound(sourceDir: string, { files, resources }: Discovery): Refusal {
+function nothingFound(sourceDir: string, { files, resources }: Survey): Refusal {
   const kinds = [...Map.groupBy(resources, ({ kind }) => kind.replace("_", " "))];
   const unused = ["failed", "ignored"].flatMap((status) =>
     files.filter((file) => file.status === status)

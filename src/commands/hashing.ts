@@ -40,11 +40,7 @@ export function startHashing(document: unknown, onItem?: (json: Uint8Array) => v
   }
   if (sent < pieces.length) send();
   thread?.send([]);
-  let result: string | undefined;
-  return {
-    result: () => result ??= thread?.receive(PATIENCE_MS) ?? digest(pieces),
-    [Symbol.dispose]: stop,
-  };
+  return { result: () => thread?.receive(PATIENCE_MS) ?? digest(pieces), [Symbol.dispose]: stop };
 }
 
 const SLAB_BYTES = 2 ** 22;

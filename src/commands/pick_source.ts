@@ -3,9 +3,9 @@
 import { Buffer } from "node:buffer";
 import { orUnreadable, Refusal, Unreadable } from "../base/errors.ts";
 import type { SourceFile } from "../base/source_file.ts";
-import type { Discovery } from "../graph/discovery.ts";
+import { asDiscovering, type Discovering } from "../graph/discovery.ts";
 import type { Noise } from "../graph/noise.ts";
-import { discoverAdf } from "../sources/adf/discover.ts";
+import { discoveringAdf } from "../sources/adf/discover.ts";
 import type { AdfOptions } from "../sources/adf/export/read.ts";
 import { ADF_NOISE } from "../sources/adf/noise.ts";
 import { AIRFLOW_NOISE } from "../sources/airflow/noise.ts";
@@ -22,13 +22,13 @@ export async function readSource(
   files: readonly SourceFile[],
   source: SourceName | undefined,
   options: AdfOptions,
-): Promise<Discovery> {
+): Promise<Discovering> {
   if (source === "airflow") return await readAirflow(files);
-  const factory = discoverAdf(files, options);
+  const factory = discoveringAdf(files, options);
   if (source === "adf" || !files.some(mentionsAirflow)) return factory;
   const dags = await readAirflow(files);
-  if (factory.graphs.length === 0) return dags;
-  if (dags.graphs.length === 0) return factory;
+  if (factory.names.length === 0) return dags;
+  if (dags.names.length === 0) return factory;
   throw new Refusal(
     "--source-dir holds both Data Factory pipelines and Airflow DAGs, and one run reads one " +
       "of them. Choose with --source adf or --source airflow.",
@@ -41,9 +41,9 @@ export function noiseOf(source: string): Noise | undefined {
 }
 
 // The Python parser is slow to load, and most runs never need it.
-async function readAirflow(files: readonly SourceFile[]): Promise<Discovery> {
+async function readAirflow(files: readonly SourceFile[]): Promise<Discovering> {
   const { discoverAirflow } = await import("../sources/airflow/discover.ts");
-  return discoverAirflow(files);
+  return asDiscovering(discoverAirflow(files));
 }
 
 function mentionsAirflow({ path, read }: SourceFile): boolean {

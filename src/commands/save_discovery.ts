@@ -11,16 +11,18 @@ import { isIntact, stampInsights } from "../insights/stamp.ts";
 import { type FoundInsights, supersede } from "../insights/supersede.ts";
 import type { Inventory } from "../inventory/project.ts";
 import { foundInsights, parseSaved } from "./saved_json.ts";
-import type { Sealed } from "./seal.ts";
+import type { SealedDocument } from "./seal.ts";
 
 /** What discover writes. */
-export interface DiscoveryFiles extends Sealed {
-  /** The projection of the graphs. */
+export interface DiscoveryFiles {
+  /** The graphs. */
+  document: SealedDocument;
+  /** Their projection. */
   inventory: Inventory;
   /** What else the export holds. */
   report: DiscoveryReport;
   /** The text of `profile_report.csv`. */
-  profileCsv: string;
+  profileCsv: Iterable<string>;
 }
 
 /** What a discover did with the insights that it found in the output folder. */
@@ -36,7 +38,7 @@ export function saveDiscovery(
   outputDir: string,
   found: DiscoveryFiles,
 ): InsightsFate {
-  const { document, lines, inventory, report, profileCsv } = found;
+  const { document, inventory, report, profileCsv } = found;
   return asOnlyWriter(outputDir, (folder) => {
     const earlier = foundInsights(folder.read(FILES.insights));
     const stillHold = !(earlier instanceof Uint8Array) && isIntact(earlier) &&
@@ -44,9 +46,9 @@ export function saveDiscovery(
     const insights = stillHold ? stampInsights(earlier, inventory) : undefined;
     const [superseded] = folder.commit({
       files: {
-        [FILES.graphs]: layOut(document, (_, index) => lines[index]),
+        [FILES.graphs]: layOut(document, (graph) => graph as Uint8Array),
         [FILES.inventory]: jsonChunks({ ...inventory, insights }),
-        [FILES.profile]: [profileCsv],
+        [FILES.profile]: profileCsv,
         [FILES.report]: jsonChunks(report),
         ...earlier !== undefined && { [FILES.insights]: insights ? jsonChunks(insights) : null },
       },

@@ -1,4 +1,4 @@
-// Each graph is serialised once, for both the hash and the file.
+// Each graph is serialised once, for both the hash and the file, and is not needed after that.
 
 import { Refusal } from "../base/errors.ts";
 import { grouped } from "../base/words.ts";
@@ -6,12 +6,10 @@ import { type GraphDocument, hashedContent } from "../graph/document.ts";
 import type { SourceGraph } from "../graph/model.ts";
 import { startHashing } from "./hashing.ts";
 
-/** A document, and the JSON of each of its graphs. */
-export interface Sealed {
-  /** The document. Its hash is waited for only when it is read, so other work can come first. */
-  document: GraphDocument;
-  /** The graphs' lines in its file. */
-  lines: Uint8Array[];
+/** A document whose graphs are serialised. */
+export interface SealedDocument extends Omit<GraphDocument, "graphs"> {
+  /** The JSON of each graph. */
+  graphs: Uint8Array[];
 }
 
 // Past this, the commands that read the graphs back would run out of memory.
@@ -20,30 +18,23 @@ const MAX_GRAPHS_BYTES = 768 * 2 ** 20;
 /** Seals graphs into a document. Throws `Refusal` for more than can be read back. */
 export function seal(
   source: string,
-  graphs: SourceGraph[],
+  graphs: Iterable<SourceGraph>,
   mostBytes: number = MAX_GRAPHS_BYTES,
-): Sealed & Disposable {
+): SealedDocument {
   const tooLarge = new Refusal(
     `The graphs come to more than the limit of ${grouped(mostBytes / 2 ** 20)} MiB, so nothing ` +
       "was written. Discover a part of the export at a time.",
   );
-  const content = hashedContent(source, graphs);
   const lines: Uint8Array[] = [];
   let size = 0;
   try {
-    const hashing = startHashing(content, (line) => {
+    using hashing = startHashing(hashedContent(source, Iterator.from(graphs)), (line) => {
       if ((size += line.length) > mostBytes) throw tooLarge;
       lines.push(line);
     });
-    const document = {
-      ...content,
-      get document_sha256(): string {
-        return hashing.result();
-      },
-    };
-    return { document, lines, [Symbol.dispose]: hashing[Symbol.dispose] };
+    return { ...hashedContent(source, lines), document_sha256: hashing.result() };
   } catch (error) {
     // One graph alone can pass the longest string.
-    throw error instanceof RangeError ? tooLarge : error;
+    throw error instanceof RangeError && /string length/.test(error.message) ? tooLarge : error;
   }
 }

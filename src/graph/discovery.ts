@@ -13,6 +13,24 @@ export interface Discovery extends Survey {
   graphs: SourceGraph[];
 }
 
+/** A discovery whose graphs are made on demand, so that they need not all be held at once. */
+export interface Discovering {
+  /** The system it came from. */
+  source: string;
+  /** The names of the graphs. */
+  names: string[];
+  /** The graph of the name at an index. */
+  graphAt(index: number): SourceGraph;
+  /** The rest, with the findings of the graphs that were asked for. */
+  survey(): Survey;
+}
+
+/** A finished discovery, for a caller that takes any. */
+export function asDiscovering({ source, graphs, ...survey }: Discovery): Discovering {
+  const names = graphs.map(({ name }) => name);
+  return { source, names, graphAt: (index) => graphs[index], survey: () => survey };
+}
+
 /** What an export holds besides its pipelines. */
 export interface Survey {
   /** What became of each file, by path. */

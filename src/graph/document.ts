@@ -20,9 +20,9 @@ export function graphDocument(source: string, graphs: SourceGraph[]): GraphDocum
 }
 
 /** All of a document but its hash. */
-export function hashedContent(
+export function hashedContent<Graphs>(
   source: string,
-  graphs: SourceGraph[],
-): Omit<GraphDocument, "document_sha256"> {
+  graphs: Graphs,
+): { contract_version: "1"; source: string; graphs: Graphs } {
   return { contract_version: "1", source, graphs };
 }

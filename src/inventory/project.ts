@@ -80,12 +80,33 @@ export interface InventorySummary {
 
 /** Projects graphs onto the inventory. The same graphs and path give the same bytes. */
 export function projectInventory(document: GraphDocument, sourceDir: string): Inventory {
-  const pipelines = document.graphs.map(projectPipeline);
+  return inventoryOf(document.graphs.map(projectGraph), document, sourceDir);
+}
+
+/** All that the inventory needs of one graph. */
+export interface Projection {
+  /** Its entry, which counts even if it is not listed. */
+  pipeline: InventoryPipeline;
+  /** Whether it is. */
+  listed: boolean;
+}
+
+/** Projects one graph. */
+export function projectGraph(graph: SourceGraph): Projection {
+  return { pipeline: projectPipeline(graph), listed: isListed(graph) };
+}
+
+/** The inventory of a document, from the projections of its graphs. */
+export function inventoryOf(
+  projections: readonly Projection[],
+  document: Omit<GraphDocument, "graphs">,
+  sourceDir: string,
+): Inventory {
   return {
     source: document.source,
     source_dir: sourceDir,
-    pipelines: pipelines.filter((_, index) => isListed(document.graphs[index])),
-    summary: summarise(pipelines),
+    pipelines: projections.filter(({ listed }) => listed).map(({ pipeline }) => pipeline),
+    summary: summarise(projections.map(({ pipeline }) => pipeline)),
     source_graphs_sha256: document.document_sha256,
   };
 }

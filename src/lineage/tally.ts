@@ -18,16 +18,19 @@ export interface LineageTally {
   motifs: number;
 }
 
-/** Counts the lineage of active tasks. A query's own tables count for the one that it replaces. */
-export function tallyLineage(graphs: readonly SourceGraph[]): LineageTally {
-  const tally = {
-    identity: 0,
-    signature: 0,
-    neither: 0,
-    control_edges: 0,
-    data_edges: 0,
-    motifs: 0,
-  };
+/** The tally of no graphs. */
+export const NO_LINEAGE: LineageTally = {
+  identity: 0,
+  signature: 0,
+  neither: 0,
+  control_edges: 0,
+  data_edges: 0,
+  motifs: 0,
+};
+
+/** Adds up the lineage of active tasks. A query's own tables count for the one that it replaces. */
+export function tallyLineage(graphs: readonly SourceGraph[], earlier: LineageTally): LineageTally {
+  const tally = { ...earlier };
   const count = (asset: DataAsset): void => {
     if (!isData(asset)) return;
     if (asset.identity !== null) tally.identity++;

@@ -14,7 +14,7 @@ import { contents, plumbline, scratch, succeed } from "../support/run.ts";
 
 Deno.test("graphs too large to read back are refused", () => {
   const sealOne = (description) => seal("any", [{ name: "g", description, tasks: [] }], 2 ** 20);
-  assert.equal(sealOne("small").lines.length, 1);
+  assert.equal(sealOne("small").graphs.length, 1);
   assert.throws(
     () => sealOne("x".repeat(2 ** 20)),
     (error) => error instanceof Refusal && /limit of 1 MiB/.test(error.message),

@@ -29,12 +29,11 @@ export function discovery(edition = "first", sourceDir = "factory") {
     const empty = { parameters: {}, variables: {}, tags: [] };
     return { name, source: "adf", ...empty, tasks, lineage, properties };
   });
-  const { document, lines } = seal("adf", graphs);
+  const document = seal("adf", graphs);
   return {
     document,
-    lines,
-    inventory: projectInventory(document, sourceDir),
-    profileCsv: `pipeline,activities,edition\nNightly,3,${edition}\n`,
+    inventory: projectInventory({ ...document, graphs }, sourceDir),
+    profileCsv: [`pipeline,activities,edition\nNightly,3,${edition}\n`],
     report: {
       contract_version: "1",
       source: "adf",
@@ -91,5 +90,10 @@ export const INSIGHTS = {
 
 /** A value as it reads back from a file. */
 export function saved(value) {
-  return JSON.parse(JSON.stringify(value));
+  return JSON.parse(
+    JSON.stringify(
+      value,
+      (_, part) => part instanceof Uint8Array ? JSON.parse(new TextDecoder().decode(part)) : part,
+    ),
+  );
 }

@@ -1,6 +1,6 @@
 import { compareText, distinctNames } from "../../base/names.ts";
 import type { SourceFile } from "../../base/source_file.ts";
-import type { Discovery } from "../../graph/discovery.ts";
+import type { Discovering, Discovery, Finding } from "../../graph/discovery.ts";
 import { type AdfOptions, readExport } from "./export/read.ts";
 import { indexFactory } from "./factory.ts";
 import { pipelineFindings, repeatedNames } from "./findings.ts";
@@ -15,6 +15,12 @@ import { traceUsage } from "./usage.ts";
  * `Refusal` when the files hold several exports, or a Fabric workspace.
  */
 export function discoverAdf(files: readonly SourceFile[], options: AdfOptions = {}): Discovery {
+  const { source, names, graphAt, survey } = discoveringAdf(files, options);
+  return { source, graphs: names.map((_, index) => graphAt(index)), ...survey() };
+}
+
+/** The same, but each pipeline is mapped only when its graph is asked for. */
+export function discoveringAdf(files: readonly SourceFile[], options: AdfOptions): Discovering {
   const exported = readExport(files, options);
   const masked = maskDefinitions(exported.definitions);
   const definitions = masked.definitions.toSorted((a, b) =>
@@ -26,21 +32,27 @@ export function discoverAdf(files: readonly SourceFile[], options: AdfOptions = 
   const schedules = schedulesOf(definitions.filter(({ kind }) => kind === "trigger"), factory);
   const pipelines = definitions.filter(({ kind }) => kind === "pipeline");
   const names = distinctNames(pipelines.map(({ name }) => name));
-  const graphs = pipelines.map((pipeline, index) =>
-    mapPipeline(pipeline, names[index], schedules.get(pipeline), factory)
-  );
+  const inPipelines: Finding[][] = [];
   return {
     source: "adf",
-    graphs,
-    files: exported.files,
-    resources: definitions.filter(({ kind }) => kind !== "pipeline")
-      .map((definition) => resourceOf(definition, usage.used.has(definition), factory)),
-    findings: [
-      ...exported.findings,
-      ...repeatedNames(factory),
-      ...usage.findings,
-      ...graphs.flatMap(pipelineFindings),
-      ...masked.findings,
-    ],
+    names,
+    graphAt(index) {
+      const pipeline = pipelines[index];
+      const graph = mapPipeline(pipeline, names[index], schedules.get(pipeline), factory);
+      inPipelines[index] = pipelineFindings(graph);
+      return graph;
+    },
+    survey: () => ({
+      files: exported.files,
+      resources: definitions.filter(({ kind }) => kind !== "pipeline")
+        .map((definition) => resourceOf(definition, usage.used.has(definition), factory)),
+      findings: [
+        ...exported.findings,
+        ...repeatedNames(factory),
+        ...usage.findings,
+        ...inPipelines.flat(),
+        ...masked.findings,
+      ],
+    }),
   };
 }
