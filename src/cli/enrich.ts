@@ -16,7 +16,10 @@ interface EnrichOptions {
 export function addEnrichCommands(program: Command): void {
   program.command("enrich")
     .description("check authored insights against the inventory, and record them")
-    .requiredOption("--insights-path <file>", "the insights, as JSON; - is standard input")
+    .requiredOption(
+      "--insights-path <file>",
+      "the insights, as JSON that fits `schema insights`; - is standard input",
+    )
     .addOption(outputDirOption())
     .option("--out <file>", "write the result to a file instead of printing it")
     .addHelpText(

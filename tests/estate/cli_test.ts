@@ -60,6 +60,13 @@ for (const exported of [EXAMPLE_FACTORY, EXAMPLE_DAGS]) {
   });
 }
 
+Deno.test("findings leaves out each list that is empty", () => {
+  const pipeline = { name: "p", properties: { activities: [{ name: "w", type: "Wait" }] } };
+  const text = succeed(["findings", "--output-dir", discovered(scratch({ "p.json": pipeline }))]);
+  assert.match(text, /nothing in the export starts \(1\)/);
+  assert.doesNotMatch(text, /\(0\)/);
+});
+
 Deno.test("findings and show give the place of a DAG's gap once", () => {
   const outputDir = discovered(EXAMPLE_DAGS);
   for (const command of [["findings"], ["show", "partner_feeds"]]) {

@@ -24,7 +24,9 @@ export function findingsText(found: EstateFindings, all = false): string[] {
     linesOf: (shown: Item[]) => string[],
     usual = 15,
   ): string[] =>
-    section(`${heading} (${grouped(items.length)})`, firstOf(items, limit(usual), linesOf));
+    items.length === 0
+      ? []
+      : section(`${heading} (${grouped(items.length)})`, firstOf(items, limit(usual), linesOf));
   const byKind = <Item extends { kind: string }>(items: readonly Item[]): [string, Item[]][] => [
     ...Map.groupBy(items, ({ kind }) => kind.replaceAll("_", " ")),
   ];
