@@ -62,9 +62,9 @@ function withinGenerator(
   const { journal } = m;
   const jumps: Jump[] = [];
   let pending: Trial<never>["jump"];
-  const yields = (items: List): void => {
+  const yields = (item: Value): void => {
     const base = journal.region;
-    jumps.push(run(items.items[0] ?? null));
+    jumps.push(run(item));
     // A jump in the block belongs to the code around it, and not to the generator.
     pending = journal.settle(base, REACH.return) ?? pending;
   };

@@ -2,7 +2,7 @@ import type { Arguments } from "py-ast";
 import { instantiate, method } from "./classes.ts";
 import { cellOf } from "./collections.ts";
 import { REACH } from "./doubt.ts";
-import { evaluate, extend } from "./expressions.ts";
+import { evaluate } from "./expressions.ts";
 import { callUnknown } from "./foreign.ts";
 import { Exhausted, type Machine } from "./machine.ts";
 import { type Frame, outline, Scope } from "./scope.ts";
@@ -138,15 +138,7 @@ function callFunction(m: Machine, func: Func, args: Args): Value {
   if (!Array.isArray(body) || !outline(body).yields) {
     return runFunction(m, { func, self, returns: [] }, variables);
   }
-  return new Lazy(() => {
-    const all = new List();
-    runFunction(
-      m,
-      { func, self, returns: [], yields: (items) => extend(m, all, items) },
-      variables,
-    );
-    return all;
-  });
+  return new Lazy((yields) => runFunction(m, { func, self, returns: [], yields }, variables));
 }
 
 /** Runs a function's body with its parameters bound. */

@@ -2,6 +2,7 @@
 
 import { call } from "./calls.ts";
 import { enumValue, method, recordFields } from "./classes.ts";
+import { drain, stream } from "./iterators.ts";
 import type { Machine } from "./machine.ts";
 import { mayEqual } from "./text.ts";
 import {
@@ -98,8 +99,15 @@ export function view(m: Machine, dict: Dict, part: "keys" | "values" | "items"):
   return Object.assign(new List(items), { shuffled: dict.shuffled });
 }
 
-/** What iterating over a value gives. */
-export function itemsOf(m: Machine, value: Value): List {
+// What an object's `__iter__` gives; any other value as it is.
+function iterable(m: Machine, value: Value): Value {
+  const iterate = value instanceof Instance && method(m, value, "__iter__");
+  return iterate ? call(m, iterate, positional()) : value;
+}
+
+/** What iterating over a value to its end gives. */
+export function itemsOf(m: Machine, source: Value): List {
+  const value = iterable(m, source);
   if (value instanceof List) return value;
   if (value instanceof Dict) return view(m, value, "keys");
   if (typeof value === "string") {
@@ -107,16 +115,13 @@ export function itemsOf(m: Machine, value: Value): List {
     return new List([...value]);
   }
   if (value instanceof Lazy) {
-    const items = value.rest ?? value.produce();
-    // Whatever takes the items may stop early, or take turns with another, as in `zip(it, it)`.
-    value.rest = new List(items.items.length > 0 ? [many(items.items)] : []);
-    return items;
+    const list = new List();
+    drain(m, value, (item) => m.journal.edit(list).push(item));
+    return list;
   }
   if (value instanceof Class && value.members) return new List([...value.members]);
-  if (value instanceof Instance) {
-    const iterate = method(m, value, "__iter__");
-    if (iterate) return itemsOf(m, call(m, iterate, positional()));
-    if (value.type.record === "tuple") return new List(recordFields(value));
+  if (value instanceof Instance && value.type.record === "tuple") {
+    return new List(recordFields(value));
   }
   if (!(value instanceof Obj)) m.raise("TypeError");
   const inner = unwrap(value);
@@ -151,13 +156,17 @@ export function setOf(m: Machine, items: readonly Value[]): List {
  */
 export function forEach(
   m: Machine,
-  list: List,
+  source: Value,
   visit: (item: Value) => boolean | void,
   unsettle: () => void = () => {},
 ): void {
+  const value = iterable(m, source);
+  if (value instanceof Lazy) return stream(m, value, visit, unsettle);
+  const list = itemsOf(m, value);
   const { journal, site } = m;
   const outer = journal.shuffledSince;
   const shuffled = list.shuffled && list.items.length > 1;
+  let stopped = false;
   try {
     // The list may grow meanwhile, as a work list does.
     for (let index = 0; index < list.items.length; index++) {
@@ -169,7 +178,11 @@ export function forEach(
       if (isMany(item)) {
         const doubt = m.doubt("a loop over items that are not known", item);
         journal.perhaps(doubt, () => visit(single(item)));
-      } else if (visit(item)) break;
+      } else if (stopped) {
+        // In another order, this item would have come before the stop.
+        journal.perhaps(m.doubt("a loop that is left early, in no fixed order"), () => visit(item));
+      } else stopped = visit(item) === true;
+      if (stopped && !shuffled) break;
     }
     if (shuffled) unsettle();
   } finally {

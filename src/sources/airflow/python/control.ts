@@ -1,7 +1,7 @@
 // Branches and loops.
 
 import type { StmtNode } from "py-ast";
-import { forEach, itemsOf } from "./collections.ts";
+import { forEach } from "./collections.ts";
 import { type Doubt, REACH } from "./doubt.ts";
 import { branchDoubt, evaluate } from "./expressions.ts";
 import type { Machine } from "./machine.ts";
@@ -60,7 +60,7 @@ function loop(
     journal.settle(start, REACH.continue);
     if (reachOf(jump) < REACH.break) return false;
     // A pass that is itself in doubt only perhaps leaves the loop.
-    if (start !== base && !start?.reach) journal.open(start?.doubt, reachOf(jump));
+    if (start !== base && start?.doubt && !start.reach) journal.open(start.doubt, reachOf(jump));
     else left = jump;
     return true;
   });
@@ -74,7 +74,7 @@ function loop(
 
 /** Runs a `for`. */
 export function forLoop(m: Machine, scope: Scope, node: Stmt<"For">): Jump {
-  const items = itemsOf(m, evaluate(m, scope, node.iter));
+  const items = evaluate(m, scope, node.iter);
   return loop(m, scope, node, (pass) =>
     forEach(m, items, (item) => {
       assign(m, scope, node.target, item);

@@ -89,8 +89,9 @@ export function evaluate(m: Machine, scope: Scope, node: ExprNode): Value {
     case "Yield":
     case "YieldFrom": {
       const given = node.value ? value(node.value) : null;
-      const items = node.nodeType === "Yield" ? new List([given]) : itemsOf(m, given);
-      scope.frame?.yields?.(items);
+      const give = (item: Value): void => void scope.frame?.yields?.(item);
+      if (node.nodeType === "Yield") give(given);
+      else forEach(m, given, give);
       return null;
     }
     default:
@@ -207,11 +208,10 @@ function comprehension(
 ): Value {
   const first = evaluate(m, outer, node.generators[0].iter);
   const run = (emit: (scope: Scope) => void): void => {
-    const scope = new Scope(outer.source, outer, outer.frame);
-    // A generator's last item need not be the last that is taken, as in `any(...)`.
-    if (node.nodeType !== "GeneratorExp") scope.around = outer.around ?? outer;
+    const scope = new Scope(outer.source, outer.type ? outer.parent : outer, outer.frame);
+    scope.around = outer.around ?? outer;
     const loop = ([clause, ...inner]: Comprehension[], over: Value): void =>
-      forEach(m, itemsOf(m, over), (item) => {
+      forEach(m, over, (item) => {
         assign(m, scope, clause.target, item);
         filtered(
           m,
@@ -227,16 +227,10 @@ function comprehension(
     run((scope) => setKey(m, dict, evaluate(m, scope, node.key), evaluate(m, scope, node.value)));
     return dict;
   }
-  const collect = (): List => {
-    const list = new List();
-    run((scope) => {
-      const item = evaluate(m, scope, node.elt);
-      m.journal.edit(list).push(item);
-    });
-    return list;
-  };
-  if (node.nodeType === "GeneratorExp") return new Lazy(collect);
-  return node.nodeType === "SetComp" ? setOf(m, collect().items) : collect();
+  const lazy = new Lazy((give) => run((scope) => give(evaluate(m, scope, node.elt))), [first]);
+  if (node.nodeType === "GeneratorExp") return lazy;
+  const list = itemsOf(m, lazy);
+  return node.nodeType === "SetComp" ? setOf(m, list.items) : list;
 }
 
 function filtered(m: Machine, scope: Scope, tests: readonly ExprNode[], run: () => void): void {

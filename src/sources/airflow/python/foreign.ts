@@ -4,6 +4,7 @@ import { LoadedModules } from "./modules.ts";
 import { getAttribute, Member } from "./access.ts";
 import { call } from "./calls.ts";
 import { initialiseBase } from "./classes.ts";
+import { itemsOf } from "./collections.ts";
 import type { Doubt } from "./doubt.ts";
 import { CONSTANTS, isDataLibrary, MODELS } from "./library/index.ts";
 import type { Machine } from "./machine.ts";
@@ -52,6 +53,7 @@ export function reach(m: Machine, values: readonly (Value | undefined)[]): Set<O
 function partsOf(object: Obj): Iterable<Value | undefined> {
   if (object instanceof Unknown) return object.hints.holds ?? [];
   if (object instanceof Instance) return [object.attributes, object.native];
+  if (object instanceof Lazy) return object.rest?.items ?? object.holds;
   return object instanceof Native ? object.holds?.() ?? [] : contentsOf(object);
 }
 
@@ -130,7 +132,8 @@ export function callUnknown(m: Machine, callee: Unknown, args: Args): Value {
   m.journal.risk(new Unknown(origin));
   const isGivenModel = (): boolean => [...reach(m, given)].some((held) => held instanceof Native);
   if (READS.has(name) && !(foreign && isGivenModel())) return new Unknown(origin, hints);
-  if (kind === "library" && !HIGHER_ORDER.test(origin)) {
+  const runsCode = HIGHER_ORDER.test(origin) || given.some((value) => value instanceof Lazy);
+  if (kind === "library" && !runsCode) {
     return new Unknown(origin, { ...hints, foreign });
   }
 
@@ -178,14 +181,14 @@ function callBack(m: Machine, doubt: Doubt, reached: ReadonlySet<Obj>, origin: s
     }
     if (m.calledBack.has(object)) continue;
     m.calledBack.add(object);
-    if (object instanceof Lazy && !object.rest) m.journal.perhaps(doubt, object.produce);
+    if (object instanceof Lazy) m.journal.perhaps(doubt, () => itemsOf(m, object));
     if (!isCallable(object)) continue;
     m.journal.perhaps(doubt, () => {
       const result = call(m, object, {
         positional: [anything],
         keywords: new Dict([[REST, anything]]),
       });
-      if (result instanceof Lazy) result.produce();
+      if (result instanceof Lazy) itemsOf(m, result);
     });
   }
 }

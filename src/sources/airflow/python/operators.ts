@@ -6,6 +6,7 @@ import { enumValue, method, plainTuple, recordFields } from "./classes.ts";
 import { cellOf, itemsOf, lookUp, setOf, update } from "./collections.ts";
 import { reach } from "./foreign.ts";
 import { percentFormat } from "./format.ts";
+import { itemsUpTo } from "./iterators.ts";
 import type { Machine } from "./machine.ts";
 import { concat, mayEqual, textOf } from "./text.ts";
 import {
@@ -138,7 +139,7 @@ export function contains(m: Machine, container: Value, item: Value): Answer {
     return typeof container === "string" ? false : undefined;
   }
   if (container instanceof Instance && method(m, container, "__contains__")) return undefined;
-  const { items } = itemsOf(m, container);
+  const { items } = itemsUpTo(m, container, (other) => equal(m, other, item));
   if (typeof item === "string" && items.every((other) => typeof other === "string")) {
     m.spend(items.length / 64);
     return items.includes(item);

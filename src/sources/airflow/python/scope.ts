@@ -1,7 +1,7 @@
 import { type ASTNodeUnion, iterChildNodes } from "py-ast";
 import type { Machine } from "./machine.ts";
 import type { Source } from "./source.ts";
-import { type Class, Dict, type Func, type List, type Value } from "./values.ts";
+import { type Class, Dict, type Func, type Value } from "./values.ts";
 
 /** One call of a function. */
 export interface Frame {
@@ -11,7 +11,7 @@ export interface Frame {
   /** The values that it may have returned. */
   returns: Value[];
   /** Takes what it yields, if it is a generator. */
-  yields?(items: List): void;
+  yields?(item: Value): void;
 }
 
 /** The variables of a module, a call, a class body or a comprehension. */

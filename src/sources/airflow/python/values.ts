@@ -231,12 +231,18 @@ export class Instance extends Obj {
   }
 }
 
-/** A generator, whose code runs when its items are first asked for. */
+/** An iterator, such as a generator, whose code runs when its items are asked for. */
 export class Lazy extends Obj {
-  /** The items not yet taken. */
+  /** The items not yet taken, once they are made. */
   rest?: List;
+  /** How often something has begun to take its items. */
+  takers = 0;
 
-  constructor(readonly produce: () => List) {
+  /** `holds` are the values from which it makes them. */
+  constructor(
+    readonly produce: (give: (item: Value) => void) => void,
+    readonly holds: readonly Value[] = [],
+  ) {
     super();
   }
 }

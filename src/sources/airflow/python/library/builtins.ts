@@ -2,10 +2,9 @@ import { attribute, setAttribute, setItem } from "../access.ts";
 import { call } from "../calls.ts";
 import { enumValue, foreignBase, method, plainTuple, typeNames } from "../classes.ts";
 import { forEach, itemsOf, setKey, setOf, update } from "../collections.ts";
-import { branchDoubt } from "../expressions.ts";
 import { imported } from "../foreign.ts";
 import type { Machine } from "../machine.ts";
-import { type Answer, not, operate, order, some, truth } from "../operators.ts";
+import { type Answer, operate, order, some, truth } from "../operators.ts";
 import { concat, repr, textOf } from "../text.ts";
 import {
   type Args,
@@ -18,15 +17,12 @@ import {
   Instance,
   isMany,
   lastName,
-  Lazy,
   List,
-  many,
   type Model,
   Native,
   Obj,
   positional,
   single,
-  tuple,
   Unknown,
   unwrap,
   type Value,
@@ -44,22 +40,6 @@ export function overItems(model: (m: Machine, list: List, args: Args) => Value |
     m.spend(list.items.length);
     return model(m, list, args);
   };
-}
-
-/** Tuples of the items at each position of some lists. */
-export function zip(m: Machine, lists: readonly List[]): List {
-  const columns = lists.map(({ exact }) => exact);
-  if (!columns.every((items) => items !== undefined)) {
-    return new List([many(lists.flatMap(({ items }) => items))]);
-  }
-  const length = columns.reduce(
-    (least, { length }) => Math.min(least, length),
-    columns[0]?.length ?? 0,
-  );
-  m.spend(length * (lists.length + 1));
-  return new List(
-    Array.from({ length }, (_, row) => new List(columns.map((items) => items[row]), "tuple")),
-  );
 }
 
 /** A list in order, or in no known order when its keys cannot be compared. */
@@ -95,19 +75,6 @@ const extreme = (reverse: boolean): Model => (m, args) => {
   const keywords = new Dict([...args.keywords.cells, ["reverse", reverse]]);
   return sorted(m, list, { ...args, keywords }).exact?.[0];
 };
-
-// `map` and `filter` do nothing until their items are asked for.
-function lazily(
-  m: Machine,
-  over: () => List,
-  step: (item: Value, add: (item: Value) => void) => void,
-): Lazy {
-  return new Lazy(() => {
-    const result = new List();
-    forEach(m, over(), (item) => step(item, (added) => void m.journal.edit(result).push(added)));
-    return result;
-  });
-}
 
 function typesOf(value: Value): readonly string[] | undefined {
   if (textOf(value)) return ["str", "Sequence", "Iterable"];
@@ -215,42 +182,6 @@ const MODELS: Record<string, Model> = {
     return dict;
   }),
   sorted: overItems(sorted),
-  reversed: overItems((_, list) => list.like(list.items.toReversed())),
-  enumerate: overItems((m, list, args) => {
-    const start = argument(args, 1, "start") ?? 0n;
-    const open = list.shuffled && list.items.length > 1 ? 0 : list.items.findIndex(isMany);
-    return list.like(list.items.map((item, index) => {
-      if (isMany(item)) return item;
-      const isPlaced = open < 0 || index < open;
-      return tuple(
-        isPlaced
-          ? operate(m, "Add", start, BigInt(index))
-          : new Unknown("an order that is not fixed"),
-        item,
-      );
-    }));
-  }),
-  zip: (m, { positional }) => zip(m, positional.map((value) => itemsOf(m, single(value)))),
-  map: (m, { positional: [func, ...lists] }) => {
-    const rows = (): List =>
-      lists.length === 1 ? itemsOf(m, lists[0]) : zip(m, lists.map((list) => itemsOf(m, list)));
-    return func === undefined ? undefined : lazily(m, rows, (row, add) =>
-      add(
-        call(m, func, {
-          positional: lists.length === 1 ? [row] : itemsOf(m, row).items,
-          keywords: new Dict(),
-        }),
-      ));
-  },
-  filter: (m, { positional: [func, list = null] }) =>
-    lazily(m, () => itemsOf(m, list), (item, add) => {
-      const test = func ? call(m, func, positional(item)) : item;
-      const answer = truth(m, test);
-      if (answer === undefined) m.journal.perhaps(branchDoubt(m, test), () => add(item));
-      else if (answer) add(item);
-    }),
-  any: overItems((m, { items }) => some(items.map((item) => truth(m, item)))),
-  all: overItems((m, { items }) => not(some(items.map((item) => not(truth(m, item)))))),
   sum: overItems((m, list, args) =>
     list.exact?.reduce(
       (total, item) => operate(m, "Add", total, item),
@@ -259,18 +190,6 @@ const MODELS: Record<string, Model> = {
   ),
   min: extreme(false),
   max: extreme(true),
-  iter: overItems((_, list) => new Lazy(() => list.like([...list.items]))),
-  next: unary((m, source, args) => {
-    if (!(source instanceof Lazy)) return undefined;
-    const rest = source.rest ??= source.produce();
-    m.spend(rest.items.length / 64);
-    if (rest.items.length === 0) {
-      return args.positional.length > 1 ? args.positional[1] : m.raise("StopIteration");
-    }
-    if (rest.exact) return m.journal.edit(rest).shift();
-    m.journal.replace(rest, [many(rest.items)]);
-    return derive(rest.items);
-  }),
   isinstance: unary((_, value, args) =>
     isInstance(value, argument(args, 1) ?? null) ?? new Unknown(derive([value]).origin)
   ),

@@ -1,30 +1,107 @@
-// `itertools`, `operator` and `reduce`.
+// The built-in iterators, `itertools`, `operator` and `reduce`.
 
 import { getAttribute, getItem } from "../access.ts";
 import { call } from "../calls.ts";
-import { itemsOf } from "../collections.ts";
+import { forEach, itemsOf } from "../collections.ts";
+import { branchDoubt } from "../expressions.ts";
+import { itemsAhead, itemsUpTo, iteratorOf } from "../iterators.ts";
 import type { Machine } from "../machine.ts";
-import { equal, operate } from "../operators.ts";
+import { equal, not, operate, some, truth } from "../operators.ts";
 import {
   argument,
   Builtin,
+  derive,
+  Dict,
   isMany,
+  Lazy,
   List,
   many,
   type Model,
   positional,
   single,
   tuple,
+  Unknown,
   type Value,
 } from "../values.ts";
-import { overItems, unary, zip } from "./builtins.ts";
+import { overItems, unary } from "./builtins.ts";
 
-function flatten(m: Machine, parts: List): List {
-  const lists = parts.items.map((part) => isMany(part) ? new List([part]) : itemsOf(m, part));
-  for (const { items } of lists) m.spend(items.length);
-  return (lists.find(({ shuffled }) => shuffled) ?? parts).like(
-    lists.flatMap(({ items }) => items),
+// Tuples of the items at each position of some lists.
+function zip(m: Machine, lists: readonly List[]): List {
+  const columns = lists.map(({ exact }) => exact);
+  if (!columns.every((items) => items !== undefined)) {
+    return new List([many(lists.flatMap(({ items }) => items))]);
+  }
+  const length = columns.reduce(
+    (least, { length }) => Math.min(least, length),
+    columns[0]?.length ?? 0,
   );
+  m.spend(length * (lists.length + 1));
+  return new List(
+    Array.from({ length }, (_, row) => new List(columns.map((items) => items[row]), "tuple")),
+  );
+}
+
+// An iterator that gives what `step` makes of each of a value's items.
+function lazily(
+  m: Machine,
+  source: Value,
+  step: (item: Value, give: (item: Value) => void) => void,
+): Lazy {
+  return new Lazy((give) => forEach(m, source, (item) => void step(item, give)), [source]);
+}
+
+// One generator runs in step with whatever takes the rows.
+function rowsOf(m: Machine, sources: readonly Value[]): Lazy {
+  const leader = sources.findIndex((source) => source instanceof Lazy && !source.rest);
+  const lists = sources.map((source, at) => at === leader ? new List() : itemsAhead(m, source));
+  const others = zip(m, lists.filter((_, at) => at !== leader)).exact;
+  if (leader < 0 || !others?.length || sources[leader] instanceof Lazy && sources[leader].rest) {
+    return iteratorOf(
+      zip(m, leader < 0 ? lists : lists.with(leader, itemsAhead(m, sources[leader]))),
+    );
+  }
+  return new Lazy((give) => {
+    let [row, isPlaced] = [0, true];
+    forEach(m, sources[leader], (item) => {
+      if (!isPlaced) return forEach(m, new List([many([item, ...others])]), give);
+      give(new List(itemsOf(m, others[row++]).items.toSpliced(leader, 0, item), "tuple"));
+      return row === others.length;
+    }, () => isPlaced = false);
+  }, [sources[leader], ...lists]);
+}
+
+const enumerate: Model = (m, args) => {
+  const source = argument(args, 0, "iterable") ?? null;
+  return new Lazy((give) => {
+    let count: Value = argument(args, 1, "start") ?? 0n;
+    forEach(m, source, (item) => {
+      give(tuple(count, item));
+      count = operate(m, "Add", count, 1n);
+    }, () => count = new Unknown("an order that is not fixed"));
+  }, [source]);
+};
+
+const next = unary((m, source, { positional: [, fallback] }) => {
+  if (!(source instanceof Lazy)) return undefined;
+  const rest = source.rest ?? itemsUpTo(m, source, () => true);
+  source.takers++;
+  m.spend(rest.items.length / 64);
+  if (rest.items.length === 0) return fallback === undefined ? m.raise("StopIteration") : fallback;
+  if (rest.exact) return m.journal.edit(rest).shift();
+  m.journal.replace(rest, [many(rest.items)]);
+  return derive([...rest.items, fallback]);
+});
+
+// Whether any item's truth is the one wanted.
+function hasTruth(m: Machine, source: Value, wanted: boolean) {
+  const fits = (item: Value) => wanted ? truth(m, item) : not(truth(m, item));
+  const { items } = itemsUpTo(m, source, fits);
+  m.spend(items.length);
+  return some(items.map(fits));
+}
+
+function flatten(m: Machine, parts: Value): Lazy {
+  return lazily(m, parts, (part, give) => forEach(m, part, give));
 }
 
 const operator = (name: string): Model => (m, { positional: [a, b] }) =>
@@ -41,7 +118,9 @@ const attributeGetter = getter((m, owner, path) =>
   String(path).split(".").reduce((value, name) => getAttribute(m, value, name), owner)
 );
 
-const groupBy = overItems((m, { exact }, args) => {
+const groupBy = unary((m, source, args) => {
+  const { exact } = itemsAhead(m, source);
+  m.spend(exact?.length ?? 0);
   const func = argument(args, 1, "key");
   const groups: { key: Value; items: Value[] }[] = [];
   for (const item of exact ?? []) {
@@ -52,21 +131,51 @@ const groupBy = overItems((m, { exact }, args) => {
     if (isSame) last?.items.push(item);
     else groups.push({ key, items: [item] });
   }
-  return exact && new List(groups.map(({ key, items }) => tuple(key, new List(items))));
+  return exact && iteratorOf(new List(groups.map(({ key, items }) => tuple(key, new List(items)))));
 });
 
 const zipLongest: Model = (m, { positional: given, keywords }) => {
-  const lists = given.map((value) => itemsOf(m, single(value)));
+  const lists = given.map((value) => itemsAhead(m, single(value)));
   const length = lists.reduce((most, { items }) => Math.max(most, items.length), 0);
   m.spend(length * lists.length);
   const filler = keywords.get("fillvalue") ?? null;
   const padded = (list: List): List =>
     list.like(list.items.concat(Array(length - list.items.length).fill(filler)));
-  return zip(m, lists.map(padded));
+  return iteratorOf(zip(m, lists.map(padded)));
 };
 
 /** Models of the functions that combine and rearrange items. */
 export const ITERATION: Record<string, Model> = {
+  "builtins.all": unary((m, source) => not(hasTruth(m, source, false))),
+  "builtins.any": unary((m, source) => hasTruth(m, source, true)),
+  "builtins.enumerate": enumerate,
+  "builtins.filter": (m, { positional: [func, source = null] }) =>
+    lazily(m, single(source), (item, give) => {
+      const test = func ? call(m, func, positional(item)) : item;
+      const answer = truth(m, test);
+      if (answer === undefined) m.journal.perhaps(branchDoubt(m, test), () => give(item));
+      else if (answer) give(item);
+    }),
+  "builtins.iter": unary((m, source) =>
+    source instanceof Lazy ? source : iteratorOf(itemsOf(m, source))
+  ),
+  "builtins.map": (m, { positional: [func = null, ...sources] }) => {
+    const isOne = sources.length === 1;
+    return lazily(
+      m,
+      isOne ? single(sources[0]) : rowsOf(m, sources.map(single)),
+      (row, give) =>
+        give(
+          call(m, func, {
+            positional: isOne ? [row] : itemsOf(m, row).items,
+            keywords: new Dict(),
+          }),
+        ),
+    );
+  },
+  "builtins.next": next,
+  "builtins.reversed": overItems((_, list) => iteratorOf(list.like(list.items.toReversed()))),
+  "builtins.zip": (m, args) => rowsOf(m, args.positional.map(single)),
   "functools.reduce": (m, { positional: [func, over = null, ...start] }) => {
     const list = itemsOf(m, single(over));
     const items = list.exact && [...start, ...list.exact];
@@ -81,8 +190,11 @@ export const ITERATION: Record<string, Model> = {
   "operator.lshift": operator("LShift"),
   "operator.rshift": operator("RShift"),
   "itertools.chain": (m, args) => flatten(m, new List(args.positional)),
-  "itertools.chain.from_iterable": overItems(flatten),
-  "itertools.pairwise": overItems((m, list) => zip(m, [list, list.like(list.items.slice(1))])),
+  "itertools.chain.from_iterable": unary(flatten),
+  "itertools.pairwise": unary((m, source) => {
+    const list = itemsAhead(m, source);
+    return iteratorOf(zip(m, [list, list.like(list.items.slice(1))]));
+  }),
   "itertools.product": (m, { positional: factors, keywords }) => {
     const lists = factors.map((factor) => itemsOf(m, single(factor)));
     const all = lists.flatMap(({ items }) => items);
@@ -91,9 +203,9 @@ export const ITERATION: Record<string, Model> = {
       m.spend(rows.length * items.length * (lists.length + 1));
       return rows.flatMap((row) => items.map((item) => [...row, item]));
     }, [[]]);
-    return (lists.find(({ shuffled }) => shuffled) ?? new List()).like(
+    return iteratorOf((lists.find(({ shuffled }) => shuffled) ?? new List()).like(
       rows.map((row) => new List(row, "tuple")),
-    );
+    ));
   },
   "itertools.groupby": groupBy,
   "itertools.zip_longest": zipLongest,
