@@ -226,12 +226,15 @@ Deno.test("cycles, long chains, deep nesting and doubling stay as written", () =
   for (
     const [written, sections, cause] of [
       ["[variables('a')]", { variables: { a: "[variables('A')]" } }, /defined by itself/],
-      ["[variables('v4999')]", chain(5000, (v) => `[${v}]`), /limit on depth/],
-      ["[variables('v59')]", chain(60, (v) => `[concat(${v}, ${v})]`), /grows past/],
+      ["[variables('v4999')]", chain(5000, (v) => `[${v}]`), /deeper than the limit of 500/],
+      ["[variables('v59')]", chain(60, (v) => `[concat(${v}, ${v})]`), /limit of 4,000,000/],
       ["[variables('v59')]", chain(60, (v) => [`[${v}]`, `[${v}]`]), /grows past/],
-      ["[padLeft('a', 999999999999)]", {}, /do not fit/],
-      [`[${"trim(".repeat(20_000)}'a'${")".repeat(20_000)}]`, {}, /length or depth/],
-      [`[variables('a')${".b".repeat(20_000)}]`, {}, /length or depth/],
+      ["[padLeft('a', 999999999999)]", {}, /limit of 4,000,000 characters/],
+      ["[range(0, 10001)]", {}, /limit of 10,000 items/],
+      [`[trim('${"a".repeat(1e6)}')]`, {}, /limit of 1,000,000 characters/],
+      ["[trim('a') 'b']", {}, /is malformed/],
+      [`[${"trim(".repeat(20_000)}'a'${")".repeat(20_000)}]`, {}, /deeper than the limit of 100/],
+      [`[variables('a')${".b".repeat(20_000)}]`, {}, /deeper than the limit of 100/],
     ]
   ) {
     const result = evaluate(written, sections);

@@ -4,13 +4,15 @@ import { MASK } from "../../../asset/template.ts";
 import { Unreadable } from "../../../base/errors.ts";
 import { MAX_JSON_DEPTH } from "../../../base/parse_json.ts";
 import { grouped } from "../../../base/words.ts";
-import { MAX_ARM_VALUE, Unknown, type Value } from "./value.ts";
+import { MAX_ARM_VALUE, TOO_LARGE, Unknown, type Value } from "./value.ts";
 
 /** The most characters that the expressions and loops of one template may handle in all. */
 const MAX_ARM_WORK = 100_000_000;
 
 /** What one JSON value counts for, besides its text. */
 const NODE_WEIGHT = 16;
+
+const TOO_DEEP = `a value nests deeper than the limit of ${MAX_JSON_DEPTH}`;
 
 /** What a look through a value found. */
 export interface Measure {
@@ -54,7 +56,7 @@ export class Budget {
       return found.size <= MAX_ARM_VALUE;
     };
     found.tooLarge = !fits(value, 0) || found.size > MAX_ARM_VALUE;
-    if (found.tooLarge) found.causes = new Set(["a value grows past the limit on size or depth"]);
+    if (found.tooLarge) found.causes = new Set([found.size > MAX_ARM_VALUE ? TOO_LARGE : TOO_DEEP]);
     this.spend(found.size);
     return found;
   }

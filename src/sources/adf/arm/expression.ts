@@ -1,5 +1,7 @@
 // The syntax of ARM template expressions, and the rule that tells one from a bracketed name.
 
+import { grouped } from "../../../base/words.ts";
+
 /** A parsed ARM expression. `source` is its own stretch of the text. */
 export type ArmNode =
   | { kind: "literal"; value: string | number; source: string }
@@ -36,16 +38,23 @@ export function isArmExpression(text: string): boolean {
   const name = call[1].toLowerCase();
   if (!ARM_FUNCTIONS.has(name) && !name.startsWith("list") && !name.includes(".")) return false;
   // `[Length (cm)]` starts with a function's name, but calls nothing.
-  return call[2] === "" || parseArm(text) !== undefined;
+  return call[2] === "" || typeof parseArm(text) !== "string";
 }
 
 const TOKEN = /\s*([A-Za-z_$][\w$]*|-?\d{1,15}|\S)/y;
 
-class Malformed extends Error {}
+const TOO_LONG = `is longer than the limit of ${grouped(MAX_ARM_LENGTH)} characters`;
+const TOO_DEEP = `nests deeper than the limit of ${MAX_ARM_NESTING}`;
 
-/** The tree of a bracketed expression, or nothing if it is malformed or past a limit. */
-export function parseArm(bracketed: string): ArmNode | undefined {
-  if (bracketed.length > MAX_ARM_LENGTH) return undefined;
+class Unparsed extends Error {
+  constructor(why: string = "is malformed") {
+    super(why);
+  }
+}
+
+/** The tree of a bracketed expression, or why it has none, such as `is malformed`. */
+export function parseArm(bracketed: string): ArmNode | string {
+  if (bracketed.length > MAX_ARM_LENGTH) return TOO_LONG;
   const text = bracketed.slice(1, -1).trim();
   let at = 0;
 
@@ -64,11 +73,11 @@ export function parseArm(bracketed: string): ArmNode | undefined {
   }
 
   function expect(wanted: string): void {
-    if (!take(wanted)) throw new Malformed();
+    if (!take(wanted)) throw new Unparsed();
   }
 
   function identifier(token: string): string {
-    if (!/^[A-Za-z_$]/.test(token)) throw new Malformed();
+    if (!/^[A-Za-z_$]/.test(token)) throw new Unparsed();
     return token;
   }
 
@@ -76,7 +85,7 @@ export function parseArm(bracketed: string): ArmNode | undefined {
     const start = at;
     do {
       at = text.indexOf("'", at) + 1;
-      if (at === 0) throw new Malformed();
+      if (at === 0) throw new Unparsed();
     } while (text[at] === "'" && at++);
     return text.slice(start, at - 1).replaceAll("''", "'");
   }
@@ -85,7 +94,7 @@ export function parseArm(bracketed: string): ArmNode | undefined {
     const token = next();
     const start = at - token.length;
     const source = (): string => text.slice(start, at);
-    if (depth > MAX_ARM_NESTING) throw new Malformed();
+    if (depth > MAX_ARM_NESTING) throw new Unparsed(TOO_DEEP);
     if (token === "'") return { kind: "literal", value: quoted(), source: source() };
     if (/^-?\d/.test(token)) return { kind: "literal", value: Number(token), source: token };
 
@@ -106,7 +115,7 @@ export function parseArm(bracketed: string): ArmNode | undefined {
 
   function accessor(depth: number): ArmNode | undefined {
     if (take(".")) {
-      if (depth > MAX_ARM_NESTING) throw new Malformed();
+      if (depth > MAX_ARM_NESTING) throw new Unparsed(TOO_DEEP);
       const name = identifier(next());
       return { kind: "literal", value: name, source: name };
     }
@@ -118,9 +127,10 @@ export function parseArm(bracketed: string): ArmNode | undefined {
 
   try {
     const tree = expression(0);
-    return at === text.length ? tree : undefined;
+    expect("");
+    return tree;
   } catch (error) {
-    if (error instanceof Malformed) return undefined;
+    if (error instanceof Unparsed) return error.message;
     throw error;
   }
 }

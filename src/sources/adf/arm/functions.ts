@@ -4,7 +4,9 @@ import { Buffer } from "node:buffer";
 import { Unreadable } from "../../../base/errors.ts";
 import { hashJson } from "../../../base/hash.ts";
 import { parseJson } from "../../../base/parse_json.ts";
-import { isRecord, MAX_ARM_VALUE, member, type Value, type ValueObject } from "./value.ts";
+import { grouped } from "../../../base/words.ts";
+import { isRecord, MAX_ARM_VALUE, member, TOO_LARGE, Unknown } from "./value.ts";
+import type { Value, ValueObject } from "./value.ts";
 
 type ArmFunction = (args: Value[]) => Value;
 
@@ -12,9 +14,14 @@ type ArmFunction = (args: Value[]) => Value;
 const MAX_RANGE = 10_000;
 
 class Misfit extends Error {}
+class PastLimit extends Error {}
 
 function misfit(): never {
   throw new Misfit();
+}
+
+function pastLimit(cause: string): never {
+  throw new PastLimit(cause);
 }
 
 const text = (value: Value): string => typeof value === "string" ? value : misfit();
@@ -28,7 +35,7 @@ const size = (value: Value): number =>
   (isRecord(value) ? Object.keys(value) : sequence(value)).length;
 
 // A result that can dwarf its arguments is measured before it is built.
-const bounded = (length: number): number => length > MAX_ARM_VALUE ? misfit() : length;
+const bounded = (length: number): number => length > MAX_ARM_VALUE ? pastLimit(TOO_LARGE) : length;
 
 function printed(value: Value): string {
   if (typeof value === "boolean") return value ? "True" : "False";
@@ -151,7 +158,7 @@ const FUNCTIONS: ReadonlyMap<string, ArmFunction> = new Map(Object.entries<ArmFu
     printed(value).padStart(bounded(whole(width)), text(fill)),
   range: ([start, length]) =>
     whole(length) > MAX_RANGE
-      ? misfit()
+      ? pastLimit(`range() is longer than the limit of ${grouped(MAX_RANGE)} items`)
       : Array.from({ length: whole(length) }, (_, index) => whole(start) + index),
   replace: ([value, old, by]) => join(split([value, text(old)]), text(by)),
   skip: ([value, amount]) => sequence(value).slice(Math.max(0, whole(amount))),
@@ -182,6 +189,7 @@ export function applyFunction(name: string, args: Value[]): Value | undefined {
     const result = FUNCTIONS.get(name)?.(args);
     return typeof result === "string" && !result.isWellFormed() ? misfit() : result;
   } catch (error) {
+    if (error instanceof PastLimit) return new Unknown([error.message]);
     if (error instanceof Misfit || error instanceof Unreadable) return undefined;
     throw error;
   }

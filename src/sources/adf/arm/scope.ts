@@ -146,9 +146,9 @@ export class Scope {
     if (text.startsWith("[[") && text.endsWith("]")) return text.slice(1);
     if (!isArmExpression(text)) return text;
     const tree = parseArm(text);
-    let value = tree
-      ? this.#node(tree, loops)
-      : new Unknown(["an expression is malformed, or past the limit on length or depth"]);
+    let value = typeof tree === "string"
+      ? new Unknown([`an expression ${tree}`])
+      : this.#node(tree, loops);
     if (value === "" && needsValue(key)) value = new Unknown(["a name or an address is empty"]);
     if (value instanceof Unknown) value = new Unknown(value.causes, value.sketch, text);
     if (!onUnknown) return value;
@@ -161,7 +161,7 @@ export class Scope {
     if (node.kind === "literal") return node.value;
     let value: Value;
     if (++this.#deployment.depth > MAX_ARM_DEPTH) {
-      value = new Unknown(["evaluation goes past the limit on depth"]);
+      value = new Unknown([`evaluation goes deeper than the limit of ${MAX_ARM_DEPTH}`]);
     } else if (node.kind === "call") value = this.#call(node, loops);
     else value = this.#access(this.#node(node.target, loops), this.#node(node.key, loops));
     this.#deployment.depth--;

@@ -1,5 +1,7 @@
 // What an ARM expression evaluates to: JSON in which any part may be unknown.
 
+import { grouped } from "../../../base/words.ts";
+
 /** A value of a template, once evaluated. */
 export type Value = null | boolean | number | string | Unknown | Value[] | ValueObject;
 
@@ -31,6 +33,11 @@ export class Unknown {
 
 /** The most characters that one value may take. ARM allows 4 MB for a whole template. */
 export const MAX_ARM_VALUE = 4_000_000;
+
+/** The cause of a value that is longer than that. */
+export const TOO_LARGE: string = `a value grows past the limit of ${
+  grouped(MAX_ARM_VALUE)
+} characters`;
 
 /** Whether a value is an object, rather than an array, a scalar or unknown. */
 export function isRecord(value: Value | undefined): value is ValueObject {
