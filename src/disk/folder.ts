@@ -4,9 +4,10 @@ import { dirname, extname, sep } from "node:path";
 import { Refusal, Unreadable } from "../base/errors.ts";
 import { compareText } from "../base/names.ts";
 import type { SourceFile } from "../base/source_file.ts";
-import { checkEntryCount, checkFileSize, checkTotalSize, type Limits } from "./limits.ts";
+import { checkEntryCount, checkFileSize, type Limits } from "./limits.ts";
 import type { ReadAhead } from "./read_ahead.ts";
 import { causeOf, codeOf, isWithin, withOpen } from "./system.ts";
+import { sizeTally } from "./tally.ts";
 
 /** The folders that tools make: some by name, and a virtual environment by the file it holds. */
 export const PASSED_OVER: { folders: ReadonlySet<string>; marker: string } = {
@@ -145,14 +146,13 @@ export function fileReader(limits: Limits, ahead?: ReadAhead): (real: string) =>
       throw new Unreadable(isMisnamed ? "its name is not UTF-8; rename it" : causeOf(error));
     }
   };
-  let total = 0;
+  const tally = sizeTally(limits);
   return (real) => {
     const early = ahead?.expect(real);
-    let counted = 0;
+    const count = tally(real);
     return () => {
       const bytes = early?.() ?? readNow(real);
-      checkTotalSize(total += bytes.length - counted, limits);
-      counted = bytes.length;
+      count(bytes.length);
       return bytes;
     };
   };

@@ -149,6 +149,20 @@ Deno.test("a large file fails alone, while too much in all is refused", () => {
   }
 });
 
+Deno.test("a folder that is too large is refused early, but not for files of another kind", () => {
+  const many = (path) => Array.from({ length: 10 }, (_, at) => [path(at), "x".repeat(100)]);
+  const folder = scratch(Object.fromEntries([
+    ...many((at) => `a/${at}.json`),
+    ...many((at) => `a/${at}.csv`),
+    ...many((at) => `b/${at}.json`),
+  ]));
+  const wanted = (totalBytes) =>
+    listSource(folder, { limits: { ...LIMITS, totalBytes } })
+      .filter(({ path }) => /^a.*json$/.test(path));
+  assert.throws(() => wanted(999)[0].read(), refused(/more than the limit/));
+  assert.equal(wanted(1000).map((file) => file.read()).length, 10);
+});
+
 Deno.test("a zip's names are tidied, and a repeat is kept unless it is the same file", () => {
   const found = read(zip({
     "a\\b.json": "same",
