@@ -6,17 +6,15 @@ import type { ExceptHandler } from "py-ast";
 import { bindParameters, call, runFunction } from "./calls.ts";
 import { method } from "./classes.ts";
 import { commonJump } from "./control.ts";
+import { catches } from "./exceptions.ts";
 import { evaluate } from "./expressions.ts";
 import { type Machine, Raised } from "./machine.ts";
 import type { Scope } from "./scope.ts";
 import type { Stmt } from "./source.ts";
 import { assign, execute, type Jump } from "./statements.ts";
 import {
-  Class,
   derive,
-  importPath,
   Instance,
-  lastName,
   List,
   Native,
   positional,
@@ -153,10 +151,14 @@ function guarded(m: Machine, body: () => Jump, orElse: () => Jump, handlers: Han
     try {
       jump = body();
     } catch (fault) {
-      const handler = fault instanceof Raised &&
-        handlers.find(({ types }) => catches(types, fault));
+      if (!(fault instanceof Raised)) throw fault;
+      const handler = handlers.find(({ types }) => catches(types, fault) !== false);
       if (!handler) throw fault;
       journal.guard = outer;
+      if (!catches(handler.types, fault)) {
+        region.doubt ??= m.doubt("an exception whose class is not known, in a try block");
+        journal.risk();
+      }
       return handler.run();
     } finally {
       journal.guard = outer;
@@ -166,20 +168,4 @@ function guarded(m: Machine, body: () => Jump, orElse: () => Jump, handlers: Han
   const { doubt } = trial;
   const others = doubt ? recovering.map(({ run }) => journal.attempt(doubt, run)) : [];
   return commonJump(m, journal.keep([trial, ...others], doubt), doubt);
-}
-
-const PARENTS = new Map(Object.entries({
-  KeyError: "LookupError",
-  IndexError: "LookupError",
-  ZeroDivisionError: "ArithmeticError",
-  ModuleNotFoundError: "ImportError",
-  FileNotFoundError: "OSError",
-}));
-
-function catches(types: Value | undefined, raised: Raised): boolean {
-  if (types instanceof List) return types.items.some((type) => catches(type, raised));
-  if (types instanceof Class) return raised.types.includes(types.name);
-  const name = lastName(importPath(types) || "Exception");
-  return /^(Base)?Exception$/.test(name) ||
-    raised.types.some((type) => type === name || PARENTS.get(type) === name);
 }

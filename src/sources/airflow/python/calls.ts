@@ -92,7 +92,8 @@ export function bindParameters(m: Machine, func: Func, args: Args): Map<string, 
   const bound = new Map<string, Value>();
   parameterNames(parameters).forEach((name, index) => {
     const placed = spread && index >= spreadAt ? spread : args.positional[index];
-    const named = keywords.cells.get(name);
+    const isNamable = index >= parameters.posonlyargs.length;
+    const named = isNamable ? keywords.cells.get(name) : undefined;
     const fallback = func.defaults.get(name);
     const options = [
       isMany(named) ? derive([named, fallback]) : named,
@@ -100,7 +101,7 @@ export function bindParameters(m: Machine, func: Func, args: Args): Map<string, 
       keywords.rest === undefined ? fallback : derive([keywords.rest, fallback]),
     ];
     const value = options.find((option) => option !== undefined);
-    keywords.cells.delete(name);
+    if (isNamable) keywords.cells.delete(name);
     bound.set(name, value === undefined ? new Unknown(`the parameter ${name}`) : single(value));
     if (value !== undefined && value === placed) m.host.named(name, value, m.site);
   });

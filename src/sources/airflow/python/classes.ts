@@ -1,5 +1,6 @@
 import { Member, nativeAttribute, unknownAttribute } from "./access.ts";
 import { bind, call } from "./calls.ts";
+import { cellOf } from "./collections.ts";
 import { evaluate } from "./expressions.ts";
 import { callUnknown, imported } from "./foreign.ts";
 import type { Machine } from "./machine.ts";
@@ -27,7 +28,13 @@ import {
 
 // Bases that add nothing that is looked at here.
 const EMPTY_BASE =
-  /^(builtins\.(object|str|int)|abc\.ABC|typing\.\w+|pydantic\.BaseModel|enum\.\w+)$|\.LoggingMixin$/;
+  /^(builtins\.object|abc\.ABC|typing\.\w+|pydantic\.BaseModel|enum\.\w+)$|\.LoggingMixin$/;
+
+// Bases whose objects have contents, which are not followed.
+const DATA_BASE = /^(builtins\.[a-z]|collections\.)/;
+
+// Methods that change how objects are made, or how their attributes are set and read.
+const HOOKS = ["__new__", "__setattr__", "__delattr__", "__getattribute__", "__get__"];
 
 /** The class that a `class` statement makes. */
 export function defineClass(m: Machine, scope: Scope, node: Stmt<"ClassDef">): Value {
@@ -36,9 +43,11 @@ export function defineClass(m: Machine, scope: Scope, node: Stmt<"ClassDef">): V
   const type = body.type = new Class(node.name, body.variables);
   const paths = bases.map(importPath);
   if (paths.some((path) => lastName(path) === "TypedDict")) return imported(m, "builtins.dict");
+  const isEnum = paths.some((path) => path.startsWith("enum."));
   const ancestors = bases.flatMap((base, index): Class["lineage"] => {
     if (base instanceof Class) return base.lineage;
-    return EMPTY_BASE.test(paths[index]) ? [] : [base instanceof Unknown ? base : derive([base])];
+    if (EMPTY_BASE.test(paths[index]) || (isEnum && DATA_BASE.test(paths[index]))) return [];
+    return [base instanceof Unknown ? base : derive([base])];
   });
   m.spend(ancestors.length);
   // An ancestor that several bases share comes after all of them.
@@ -60,9 +69,9 @@ export function defineClass(m: Machine, scope: Scope, node: Stmt<"ClassDef">): V
     value instanceof Unknown && /validator/.test(value.origin)
   );
   if (validator !== undefined) body.variables.cells.set("__new__", validator);
-  if (paths.some((path) => path.startsWith("enum.")) || parents.some(({ members }) => members)) {
+  if (isEnum || parents.some(({ members }) => members)) {
     const isPlain = paths.some((path) => /^(builtins\.|enum\.(Str|Int)Enum)/.test(path));
-    makeEnum(type, isPlain, paths.includes("enum.StrEnum"));
+    makeEnum(m, type, isPlain, paths.includes("enum.StrEnum"));
   }
   const hook = inherited(type.lineage.slice(1), "__init_subclass__");
   if (hook) call(m, hook, positional(type));
@@ -72,15 +81,16 @@ export function defineClass(m: Machine, scope: Scope, node: Stmt<"ClassDef">): V
 // A member of an enum that also extends `str` or `int` is equal to its value.
 const PLAIN = "\0plain";
 
-function makeEnum(type: Class, isPlain: boolean, printsValue: boolean): void {
+function makeEnum(m: Machine, type: Class, isPlain: boolean, printsValue: boolean): void {
   const byValue = new Map<Value, Instance>();
   for (const [name, value] of type.attributes.cells) {
     if (name.startsWith("_") || value instanceof Func) continue;
     // A second name for a value is an alias, and no member of its own.
-    const member = byValue.get(value) ?? new Instance(type);
+    const key = cellOf(m, value) ?? value;
+    const member = byValue.get(key) ?? new Instance(type);
     type.attributes.cells.set(name, member);
-    if (byValue.has(value)) continue;
-    byValue.set(value, member);
+    if (byValue.has(key)) continue;
+    byValue.set(key, member);
     const { cells } = member.attributes;
     cells.set("name", name).set("value", value);
     if (isPlain) cells.set(PLAIN, value);
@@ -113,6 +123,12 @@ export function typeNames({ lineage }: Class): string[] {
 /** The first ancestor that the export does not define. */
 export function foreignBase({ lineage }: Class): Unknown | undefined {
   return lineage.find((type) => type instanceof Unknown);
+}
+
+/** Whether a value's class extends `str`, `list` or the like, so that its contents are not known. */
+export function extendsData(value: Value): boolean {
+  return value instanceof Instance &&
+    value.type.lineage.some((base) => DATA_BASE.test(importPath(base)));
 }
 
 /** What the export's own classes among some ancestors define under a name. */
@@ -210,7 +226,7 @@ export function instantiate(m: Machine, type: Class, args: Args): Value {
     );
     return found ?? derive([wanted]);
   }
-  if (inherited(type.lineage, "__new__")) {
+  if (HOOKS.some((hook) => inherited(type.lineage, hook))) {
     return callUnknown(m, derive([type], { foreign: true }), args);
   }
   return m.host.instantiate(m, type, args, (given) => {

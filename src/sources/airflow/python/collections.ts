@@ -1,7 +1,7 @@
 // Keys, items and iteration, where any of them may be unknown.
 
 import { call } from "./calls.ts";
-import { enumValue, method, recordFields } from "./classes.ts";
+import { enumValue, extendsData, inherited, method, recordFields } from "./classes.ts";
 import { drain, stream } from "./iterators.ts";
 import type { Machine } from "./machine.ts";
 import { mayEqual } from "./text.ts";
@@ -30,7 +30,8 @@ import {
 export function cellOf(m: Machine, given: Value): string | undefined {
   const key = enumValue(given);
   if (typeof key === "string") return key.startsWith("\0") ? `\0s${key}` : key;
-  if (key instanceof Unknown) return undefined;
+  if (key instanceof Unknown || extendsData(key)) return undefined;
+  if (key instanceof Instance && inherited(key.type.lineage, "__hash__")) return undefined;
   if (!(key instanceof Obj)) return `\0=${typeof key === "boolean" ? Number(key) : key}`;
   if (key instanceof Instance && recordFields(key)) return cellOf(m, new List(recordFields(key)));
   if (!(key instanceof List)) return `\0@${key.born}`;
@@ -57,7 +58,7 @@ export function setKey(m: Machine, dict: Dict, key: Value, value: Value): void {
   m.spend(1);
   if (typeof key === "string") m.host.named(key, value, m.site);
   if (cell !== undefined) {
-    if (cell !== key) (dict.keys ??= new Map()).set(cell, key);
+    if (cell !== key && !dict.cells.has(cell)) (dict.keys ??= new Map()).set(cell, key);
     return m.journal.write(dict, cell, value);
   }
   m.spend(dict.cells.size);
@@ -89,14 +90,16 @@ export function update(m: Machine, dict: Dict, from: Value): void {
   }
 }
 
-/** A dict's keys, values or pairs. */
+/** A dict's keys, values or pairs. They become unknown when the dict changes. */
 export function view(m: Machine, dict: Dict, part: "keys" | "values" | "items"): List {
   m.spend(dict.cells.size);
   const items = [...dict.cells].map(([cell, value]) => {
     if (isMany(value) || part === "values") return value;
     return part === "keys" ? dict.keyAt(cell) : tuple(dict.keyAt(cell), value);
   });
-  return Object.assign(new List(items), { shuffled: dict.shuffled });
+  const list = Object.assign(new List(items), { shuffled: dict.shuffled, standsFor: "view" });
+  (dict.views ??= []).push(list);
+  return list;
 }
 
 // What an object's `__iter__` gives; any other value as it is.
@@ -108,8 +111,13 @@ function iterable(m: Machine, value: Value): Value {
 /** What iterating over a value to its end gives. */
 export function itemsOf(m: Machine, source: Value): List {
   const value = iterable(m, source);
-  if (value instanceof List) return value;
-  if (value instanceof Dict) return view(m, value, "keys");
+  if (value instanceof Dict) return itemsOf(m, view(m, value, "keys"));
+  if (value instanceof List) {
+    if (value.standsFor !== "view") return value;
+    // A loop over a view may set the values of its dict.
+    m.spend(value.items.length / 64);
+    return value.like([...value.items]);
+  }
   if (typeof value === "string") {
     m.spend(value.length);
     return new List([...value]);
@@ -169,7 +177,7 @@ export function forEach(
   let stopped = false;
   try {
     // The list may grow meanwhile, as a work list does.
-    for (let index = 0; index < list.items.length; index++) {
+    for (let index = 0; index < list.items.length && (shuffled || !stopped); index++) {
       const item = list.items[index];
       m.spend(1);
       m.site = site;
@@ -182,7 +190,6 @@ export function forEach(
         // In another order, this item would have come before the stop.
         journal.perhaps(m.doubt("a loop that is left early, in no fixed order"), () => visit(item));
       } else stopped = visit(item) === true;
-      if (stopped && !shuffled) break;
     }
     if (shuffled) unsettle();
   } finally {

@@ -70,6 +70,9 @@ export class Journal {
       if (!saved.has(cell)) saved.set(cell, dict.cells.get(cell));
     }
     if (dict.born < this.shuffledSince && !dict.cells.has(cell)) dict.shuffled = true;
+    for (const view of dict.views?.splice(0) ?? []) {
+      this.replace(view, [many([value, ...view.items])]);
+    }
     put(dict, cell, value);
   }
 

@@ -1,19 +1,29 @@
 // f-strings, `str.format` and `%`. A field that is not understood is an unknown part of the text.
 
 import { getAttribute, getItem } from "./access.ts";
+import { inherited } from "./classes.ts";
 import type { Machine } from "./machine.ts";
-import { concat, fromText, repr, UNKNOWN_TEXT } from "./text.ts";
-import { type Args, argument, derive, isMany, List, Unknown, type Value } from "./values.ts";
+import { concat, fromText, repr, UNKNOWN_TEXT, WIDE } from "./text.ts";
+import {
+  type Args,
+  argument,
+  derive,
+  Instance,
+  isMany,
+  List,
+  Unknown,
+  type Value,
+} from "./values.ts";
 
 const SPEC = /^(?:(.)?([<>]))?(0)?(\d*)(?:\.(\d{1,2}))?([dsf]?)$/s;
 
-/** One value with its conversion (`r` or `s`) and format specification. */
+/** One value with its conversion (`a`, `r` or `s`) and format specification. */
 export function formatField(m: Machine, given: Value, conversion: string, spec: Value): Value {
   const value = converted(m, given, conversion);
   if (spec === "") return value;
   const parts = typeof spec === "string" ? SPEC.exec(spec) : null;
   const unknown = fromText([UNKNOWN_TEXT], [value, spec]);
-  if (!parts) return unknown;
+  if (!parts || (typeof value === "string" && WIDE.test(value))) return unknown;
   const [, fill, align, zero, width, precision, type] = parts;
   const isNumber = typeof value === "bigint" || typeof value === "number";
   let text: string;
@@ -34,8 +44,13 @@ export function formatField(m: Machine, given: Value, conversion: string, spec: 
 }
 
 function converted(m: Machine, value: Value, conversion: string): Value {
-  if (conversion === "") return value;
-  return conversion === "s" ? concat(m, [value]) : repr(m, value);
+  if (conversion === "") {
+    const hasOwn = value instanceof Instance && inherited(value.type.lineage, "__format__");
+    return hasOwn ? fromText([UNKNOWN_TEXT]) : value;
+  }
+  const text = conversion === "s" ? concat(m, [value]) : repr(m, value);
+  const isEscaped = conversion === "a" && (typeof text !== "string" || /[^ -~]/.test(text));
+  return isEscaped ? fromText([UNKNOWN_TEXT]) : text;
 }
 
 const FIELD = /(\{\{|\}\}|\{[^{}]*(?:\{[^{}]*\}[^{}]*)?\})/;

@@ -13,6 +13,11 @@ export function iteratorOf(list: List): Lazy {
   return Object.assign(new Lazy(() => {}), { rest: list.like([...list.items]) });
 }
 
+/** Whether a value is an iterator whose code is still to run. */
+export function isUnstarted(value: Value): boolean {
+  return value instanceof Lazy && !value.rest;
+}
+
 /** Runs an iterator to its end. What it would give another taker is then not known. */
 export function drain(m: Machine, lazy: Lazy, take: (item: Value) => void): void {
   const { rest } = lazy;
@@ -76,7 +81,9 @@ export function stream(
     drain(m, lazy, take);
   } catch (fault) {
     if (!(fault instanceof Raised)) throw fault;
-    if (!stopped) raised = fault;
+    // After a possible stop, it only perhaps fails.
+    if (!doubtSince(journal.region, began)) raised = fault;
+    else if (!stopped) journal.risk();
   }
   journal.settle(base, REACH.return);
   m.site = site;
@@ -100,8 +107,9 @@ export function itemsUpTo(m: Machine, value: Value, isLast: (item: Value) => Ans
   return taken;
 }
 
-/** A value's items, sooner than a run would take them. What making them changes is in doubt. */
+/** A value's items, sooner than a run would take them, so that a generator's are not known. */
 export function itemsAhead(m: Machine, value: Value): List {
-  if (!(value instanceof Lazy)) return itemsOf(m, value);
-  return m.journal.perhaps(m.doubt(EARLY), () => itemsOf(m, value)) ?? new List([many([value])]);
+  if (!isUnstarted(value)) return itemsOf(m, value);
+  const made = m.journal.perhaps(m.doubt(EARLY), () => itemsOf(m, value));
+  return new List([many(made?.items ?? [value])]);
 }

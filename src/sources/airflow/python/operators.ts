@@ -2,7 +2,7 @@
 
 import { compareText } from "../../../base/names.ts";
 import { call } from "./calls.ts";
-import { enumValue, method, plainTuple, recordFields } from "./classes.ts";
+import { enumValue, extendsData, method, plainTuple, recordFields } from "./classes.ts";
 import { cellOf, itemsOf, lookUp, setOf, update } from "./collections.ts";
 import { reach } from "./foreign.ts";
 import { percentFormat } from "./format.ts";
@@ -58,6 +58,7 @@ export function truth(m: Machine, value: Value): Answer {
     return answer;
   }
   if (!(value instanceof Instance)) return true;
+  if (extendsData(value)) return undefined;
   const plain = enumValue(value);
   const special = method(m, value, "__bool__") ?? method(m, value, "__len__");
   return special ? truth(m, call(m, special, positional())) : plain === value || truth(m, plain);
@@ -76,6 +77,7 @@ export function equal(m: Machine, left: Value, right: Value): Answer {
   }
   if (a === b) return true;
   if (isNumber(a) && isNumber(b)) return a == b;
+  if (extendsData(a) || extendsData(b)) return undefined;
   if (plainTuple(a) !== a || plainTuple(b) !== b) return equal(m, plainTuple(a), plainTuple(b));
   if (a instanceof Dict && b instanceof Dict) {
     m.spend((a.cells.size + b.cells.size) / 8);
@@ -89,7 +91,7 @@ export function equal(m: Machine, left: Value, right: Value): Answer {
   if (a instanceof List && b instanceof List) {
     m.spend((a.items.length + b.items.length) / 64);
     const [these, those] = [a.exact, b.exact];
-    if (!these || !those) return undefined;
+    if (!these || !those || a.standsFor || b.standsFor) return undefined;
     if (a.type !== b.type || these.length !== those.length) return false;
     return not(some(these.map((item, index) => not(equal(m, item, those[index])))));
   }
@@ -154,7 +156,7 @@ function identical(a: Value, b: Value): Answer {
 }
 
 const ordered = (holds: (sign: number) => boolean) => (m: Machine, a: Value, b: Value): Answer => {
-  const sign = a instanceof List && a.type === "set" ? undefined : order(m, a, b);
+  const sign = a instanceof List && (a.type === "set" || a.standsFor) ? undefined : order(m, a, b);
   return sign === undefined ? undefined : holds(sign);
 };
 
@@ -215,7 +217,10 @@ export function operate(m: Machine, operator: string, left: Value, right: Value)
   const result = isNumber(a) && isNumber(b)
     ? arithmetic(m, operator, a, b)
     : overloaded(m, operator, a, b, false) ?? overloaded(m, operator, b, a, true) ??
-      sequences(m, operator, a, b);
+      sequences(m, operator, a, operator === "Mod" ? right : b);
+  if (a instanceof List && result instanceof List && a.type === "set") {
+    result.standsFor = a.standsFor;
+  }
   if (result !== undefined) return result;
   if (!operator.endsWith("Shift") || isNumber(a) || isNumber(b)) return derive([a, b]);
   if (a instanceof List && b instanceof List) m.raise("TypeError", "two lists cannot be linked");
@@ -226,6 +231,12 @@ export function operate(m: Machine, operator: string, left: Value, right: Value)
   return b;
 }
 
+/** `a <operator>= b`, for which a class may have a method of its own. */
+export function operateInPlace(m: Machine, operator: string, a: Value, b: Value): Value {
+  const special = a instanceof Instance && method(m, a, `__i${SPECIAL[operator]}__`);
+  return special ? call(m, special, positional(b)) : operate(m, operator, a, b);
+}
+
 function arithmetic(m: Machine, operator: string, a: Value, b: Value): Value | undefined {
   if (/Div|Mod/.test(operator) && Number(b) === 0) m.raise("ZeroDivisionError");
   if (typeof a === "number" || typeof b === "number" || operator === "Div") {
@@ -233,6 +244,9 @@ function arithmetic(m: Machine, operator: string, a: Value, b: Value): Value | u
     return Number.isFinite(result) ? result : undefined;
   }
   const result = INTEGER[operator]?.(BigInt(a as bigint), BigInt(b as bigint));
+  if (typeof a === "boolean" && typeof b === "boolean" && /^Bit/.test(operator)) {
+    return result === 1n;
+  }
   return result !== undefined && result < MAX_INT && result > -MAX_INT ? result : undefined;
 }
 
@@ -249,7 +263,11 @@ function overloaded(m: Machine, operator: string, self: Value, other: Value, ref
 function sequences(m: Machine, operator: string, a: Value, b: Value): Value | undefined {
   if (operator === "Mod" && typeof a === "string") return percentFormat(m, a, plainTuple(b));
   if (operator === "Mult") return typeof a === "bigint" ? repeat(m, b, a) : repeat(m, a, b);
-  if (operator === "Add" && (textOf(a) || textOf(b))) return concat(m, [a, b]);
+  if (operator === "Add" && (textOf(a) || textOf(b))) {
+    const isOther = (side: Value): boolean =>
+      side === null || isNumber(side) || side instanceof List;
+    return [a, b].some(isOther) ? m.raise("TypeError") : concat(m, [a, b]);
+  }
   if (operator === "BitOr" && a instanceof Dict) {
     const merged = new Dict();
     for (const part of [a, b]) update(m, merged, part);

@@ -1,19 +1,20 @@
 import type { ExprNode, StmtNode } from "py-ast";
 import { getItem, setAttribute, setItem } from "./access.ts";
 import { call, defineFunction } from "./calls.ts";
-import { defineClass, typeNames } from "./classes.ts";
+import { defineClass } from "./classes.ts";
 import { itemsOf, unpack, update } from "./collections.ts";
 import { forLoop, ifStatement, matchStatement, whileLoop } from "./control.ts";
 import { tryStatement, withStatement } from "./blocks.ts";
 import type { REACH } from "./doubt.ts";
+import { raised } from "./exceptions.ts";
 import { evaluate, extend } from "./expressions.ts";
 import { forget } from "./foreign.ts";
-import { type Machine, Raised } from "./machine.ts";
+import type { Machine } from "./machine.ts";
 import { importFrom, importModules } from "./modules.ts";
-import { operate } from "./operators.ts";
+import { operateInPlace } from "./operators.ts";
 import type { Scope } from "./scope.ts";
 import type { Stmt } from "./source.ts";
-import { Class, Dict, lastName, List, positional, Unknown, type Value } from "./values.ts";
+import { Dict, List, positional, type Value } from "./values.ts";
 
 /** How a block was left, if not at its end. */
 export type Jump = keyof typeof REACH | undefined;
@@ -97,7 +98,10 @@ export function assign(m: Machine, scope: Scope, target: ExprNode, value: Value 
       if (target.slice.nodeType === "Slice") {
         return forget(m, m.doubt("an assignment to a slice"), [owner], value);
       }
-      return setItem(m, owner, evaluate(m, scope, target.slice), value);
+      const key = evaluate(m, scope, target.slice);
+      // Deleting a key that is not there raises, as reading it does.
+      if (value === undefined && owner instanceof Dict) getItem(m, owner, key);
+      return setItem(m, owner, key, value);
     }
     case "Starred":
       return assign(m, scope, target.value, value);
@@ -122,8 +126,8 @@ function augment(m: Machine, scope: Scope, { target, op, value }: Stmt<"AugAssig
     return extend(m, old, itemsOf(m, operand));
   }
   if (old instanceof Dict) return update(m, old, operand);
-  const result = operate(m, op.nodeType, old, operand);
-  if (old instanceof List && old.type === "set" && result instanceof List) {
+  const result = operateInPlace(m, op.nodeType, old, operand);
+  if (old instanceof List && old.type !== "tuple" && !old.standsFor && result instanceof List) {
     return m.journal.replace(old, result.items);
   }
   if (isItem) setItem(m, owner, key, result);
@@ -142,14 +146,4 @@ function define(
     return call(m, decorator, positional(inner));
   }, make());
   scope.set(m, node.name, value);
-}
-
-// Only the class matters, so the arguments are not evaluated.
-function raised(m: Machine, scope: Scope, { exc }: Stmt<"Raise">): Raised {
-  const type = exc && evaluate(m, scope, exc.nodeType === "Call" ? exc.func : exc);
-  const path = type instanceof Unknown ? type.hints.path : undefined;
-  return new Raised(
-    type instanceof Class ? typeNames(type) : [lastName(path ?? "Exception")],
-    m.site,
-  );
 }

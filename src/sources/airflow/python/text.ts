@@ -20,6 +20,9 @@ import {
 /** The part of a string that is not known until the file is loaded where it is deployed. */
 export const UNKNOWN_TEXT: Slot = Object.freeze({ slot: "deployment", key: "<P>" });
 
+/** The characters that Python counts as one, and JavaScript as two. */
+export const WIDE = /[\u{10000}-\u{10ffff}]/u;
+
 /** A string's shape, if the value is certainly a string. */
 export function textOf(value: Value | undefined): Template | undefined {
   if (typeof value === "string") return value === "" ? [] : [value];
@@ -73,7 +76,7 @@ export function repr(m: Machine, value: Value): string | Unknown {
   if (!(value instanceof Obj)) return String(value);
   const enclose = (open: string, parts: Value[], close: string): string | Unknown =>
     concat(m, [open, ...parts.flatMap((part, index) => index > 0 ? [", ", part] : [part]), close]);
-  if (value instanceof List && value.exact && value.type !== "set") {
+  if (value instanceof List && value.exact && value.type !== "set" && !value.standsFor) {
     const parts = value.items.map((item) => repr(m, item));
     if (value.type === "list") return enclose("[", parts, "]");
     return enclose("(", parts, parts.length === 1 ? ",)" : ")");

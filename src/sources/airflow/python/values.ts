@@ -79,6 +79,8 @@ export function single(value: Value): Value {
 export class List extends Obj {
   /** Whether the order may differ from one run to the next. */
   shuffled: boolean;
+  /** The type that it has in Python, where that is not `type`. */
+  standsFor?: "range" | "frozenset" | "view";
 
   constructor(public items: Value[] = [], readonly type: "list" | "tuple" | "set" = "list") {
     super();
@@ -119,6 +121,8 @@ export class Dict extends Obj {
   isScope = false;
   /** What a `defaultdict` calls for a missing key. */
   factory?: Value;
+  /** What `keys()`, `values()` and `items()` have given since it last changed. */
+  views?: List[];
 
   constructor(cells?: Iterable<readonly [string, Value]>) {
     super();

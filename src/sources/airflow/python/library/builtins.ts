@@ -65,7 +65,8 @@ const range: Model = (m, { positional: bounds }) => {
   if (start === undefined || step === 0n) m.raise("ValueError");
   const length = Math.max(0, Math.ceil(Number(stop - start) / Number(step)));
   m.spend(length * 2);
-  return new List(Array.from({ length }, (_, index) => start + BigInt(index) * step));
+  const items = Array.from({ length }, (_, index) => start + BigInt(index) * step);
+  return Object.assign(new List(items), { standsFor: "range" });
 };
 
 // Of items that tie, `min` and `max` both give the first.
@@ -80,14 +81,10 @@ function typesOf(value: Value): readonly string[] | undefined {
   if (textOf(value)) return ["str", "Sequence", "Iterable"];
   if (value instanceof Unknown) return undefined;
   if (value instanceof List) {
-    const alias = value.type[0].toUpperCase() + value.type.slice(1);
-    return [
-      value.type,
-      alias,
-      "Iterable",
-      "Collection",
-      value.type === "set" ? "frozenset" : "Sequence",
-    ];
+    if (value.standsFor === "view") return undefined;
+    const name = value.standsFor ?? value.type;
+    const alias = name[0].toUpperCase() + name.slice(1);
+    return [name, alias, "Iterable", "Collection", value.type === "set" ? "Set" : "Sequence"];
   }
   if (value instanceof Dict) return ["dict", "Dict", "Mapping", "MutableMapping", "Iterable"];
   if (value instanceof Instance) return [...typeNames(value.type), ...value.native?.types ?? []];
@@ -124,7 +121,6 @@ const binding = (kind: Func["binding"]): Model =>
 /** Turns a method into a property. */
 export const property: Model = binding("property");
 
-const toSet = overItems((m, list) => setOf(m, list.items));
 const exit: Model = (m) => m.raise("SystemExit");
 
 const MODELS: Record<string, Model> = {
@@ -169,8 +165,10 @@ const MODELS: Record<string, Model> = {
   }),
   list: overItems((_, list) => list.like([...list.items])),
   tuple: overItems((_, list) => list.like([...list.items], "tuple")),
-  set: toSet,
-  frozenset: toSet,
+  set: overItems((m, list) => setOf(m, list.items)),
+  frozenset: overItems((m, list) =>
+    Object.assign(setOf(m, list.items), { standsFor: "frozenset" })
+  ),
   dict: (m, { positional, keywords }) => {
     const dict = new Dict();
     for (const part of [...positional.map(single), keywords]) update(m, dict, part);

@@ -4,7 +4,7 @@ import { getAttribute, getItem } from "../access.ts";
 import { call } from "../calls.ts";
 import { forEach, itemsOf } from "../collections.ts";
 import { branchDoubt } from "../expressions.ts";
-import { itemsAhead, itemsUpTo, iteratorOf } from "../iterators.ts";
+import { isUnstarted, itemsAhead, itemsUpTo, iteratorOf } from "../iterators.ts";
 import type { Machine } from "../machine.ts";
 import { equal, not, operate, some, truth } from "../operators.ts";
 import {
@@ -52,23 +52,35 @@ function lazily(
 
 // One generator runs in step with whatever takes the rows.
 function rowsOf(m: Machine, sources: readonly Value[]): Lazy {
-  const leader = sources.findIndex((source) => source instanceof Lazy && !source.rest);
-  const lists = sources.map((source, at) => at === leader ? new List() : itemsAhead(m, source));
-  const others = zip(m, lists.filter((_, at) => at !== leader)).exact;
-  if (leader < 0 || !others?.length || sources[leader] instanceof Lazy && sources[leader].rest) {
-    return iteratorOf(
-      zip(m, leader < 0 ? lists : lists.with(leader, itemsAhead(m, sources[leader]))),
-    );
-  }
+  const leader = sources.findIndex(isUnstarted);
+  const lists = sources.filter((_, at) => at !== leader).map((source) => itemsAhead(m, source));
+  const rows = zip(m, lists);
+  if (leader < 0) return iteratorOf(rows);
+  const { exact } = rows;
+  if (!exact?.length) return iteratorOf(zip(m, [itemsAhead(m, sources[leader]), rows]));
+  // It is asked for one item too many, unless a list before it runs out first.
+  const isAskedAgain = lists.slice(0, leader).every(({ items }) => items.length > exact.length);
   return new Lazy((give) => {
     let [row, isPlaced] = [0, true];
     forEach(m, sources[leader], (item) => {
-      if (!isPlaced) return forEach(m, new List([many([item, ...others])]), give);
-      give(new List(itemsOf(m, others[row++]).items.toSpliced(leader, 0, item), "tuple"));
-      return row === others.length;
+      if (!isPlaced) return forEach(m, new List([many([item, rows])]), give);
+      if (row >= exact.length) return true;
+      give(new List(itemsOf(m, exact[row++]).items.toSpliced(leader, 0, item), "tuple"));
+      return row === exact.length && !isAskedAgain;
     }, () => isPlaced = false);
-  }, [sources[leader], ...lists]);
+  }, [sources[leader], rows]);
 }
+
+const pairwise = unary((m, source) =>
+  new Lazy((give) => {
+    let last: Value | undefined;
+    forEach(m, source, (item) => {
+      if (isMany(last)) forEach(m, new List([last]), give);
+      else if (last !== undefined) give(tuple(last, item));
+      last = item;
+    }, () => last = many([source]));
+  }, [source])
+);
 
 const enumerate: Model = (m, args) => {
   const source = argument(args, 0, "iterable") ?? null;
@@ -191,10 +203,7 @@ export const ITERATION: Record<string, Model> = {
   "operator.rshift": operator("RShift"),
   "itertools.chain": (m, args) => flatten(m, new List(args.positional)),
   "itertools.chain.from_iterable": unary(flatten),
-  "itertools.pairwise": unary((m, source) => {
-    const list = itemsAhead(m, source);
-    return iteratorOf(zip(m, [list, list.like(list.items.slice(1))]));
-  }),
+  "itertools.pairwise": pairwise,
   "itertools.product": (m, { positional: factors, keywords }) => {
     const lists = factors.map((factor) => itemsOf(m, single(factor)));
     const all = lists.flatMap(({ items }) => items);

@@ -55,8 +55,11 @@ function copy(m: Machine, value: Value, part: (item: Value) => Value): Value | u
   return isOwnCopy ? value : undefined;
 }
 
-function deepCopy(m: Machine, value: Value): Value | undefined {
-  return copy(m, value, (item) => deepCopy(m, item) ?? item);
+// An object that is met twice is copied once.
+function deepCopy(m: Machine, value: Value, copies = new Map<Value, Value>()): Value | undefined {
+  const twin = copies.get(value) ?? copy(m, value, (item) => deepCopy(m, item, copies) ?? item);
+  if (twin instanceof Obj) copies.set(value, twin);
+  return twin;
 }
 
 function asData(m: Machine, value: Value): Value {
@@ -75,13 +78,15 @@ function fieldsOf({ type, attributes }: Instance): [string, Value][] {
   return type.fields.map((name) => [name, attributes.get(name) ?? null]);
 }
 
-// Jinja and SQL do not mind indentation, so only ids made this way would show a difference.
 function dedent(text: string): string {
-  const lines = text.split("\n").map((line) => line.trim() === "" ? "" : line);
-  const margin = lines.reduce(
-    (least, line) => line ? Math.min(least, line.search(/\S/)) : least,
-    Infinity,
-  );
+  const lines = text.split("\n").map((line) => /^[ \t]*$/.test(line) ? "" : line);
+  const [first = "", ...others] = lines.filter((line) => line !== "");
+  let margin = first.search(/[^ \t]|$/);
+  for (const line of others) {
+    let shared = 0;
+    while (shared < margin && line[shared] === first[shared]) shared++;
+    margin = shared;
+  }
   return lines.map((line) => line.slice(margin)).join("\n");
 }
 
@@ -109,7 +114,7 @@ export const STANDARD: Record<string, Model> = {
     }))
   ),
   "copy.copy": unary((m, value) => copy(m, value, (item) => item)),
-  "copy.deepcopy": unary(deepCopy),
+  "copy.deepcopy": unary((m, value) => deepCopy(m, value)),
   "collections.defaultdict": unary((m, factory, { positional: [, ...initial], keywords }) => {
     const dict = Object.assign(new Dict(), { factory });
     for (const part of [...initial, keywords]) update(m, dict, part);

@@ -3,7 +3,7 @@ import { enumValue } from "../classes.ts";
 import { itemsOf } from "../collections.ts";
 import { braceFormat } from "../format.ts";
 import type { Machine } from "../machine.ts";
-import { concat, fromText, UNKNOWN_TEXT } from "../text.ts";
+import { concat, fromText, UNKNOWN_TEXT, WIDE } from "../text.ts";
 import { type Args, argument, Builtin, derive, List, many, tuple, type Value } from "../values.ts";
 
 /** A method over known text, whose arguments are known strings and whole numbers. */
@@ -32,11 +32,15 @@ function partition(text: string, separator: string, at: number): List {
 const capitalise = (text: string): string =>
   text.slice(0, 1).toUpperCase() + text.slice(1).toLowerCase();
 
+// A letter such as `ß` has a title case that JavaScript cannot give.
+const titled = (method: Method): Method => (text, ...rest) =>
+  text.toUpperCase().length === text.length ? method(text, ...rest) : undefined;
+
 const METHODS = new Map(Object.entries<Method>({
   lower: (text) => text.toLowerCase(),
   upper: (text) => text.toUpperCase(),
-  capitalize: capitalise,
-  title: (text) => text.replace(/\p{L}+/gu, capitalise),
+  capitalize: titled(capitalise),
+  title: titled((text) => text.replace(/\p{L}+/gu, capitalise)),
   strip: strip(true, true),
   lstrip: strip(true, false),
   rstrip: strip(false, true),
@@ -57,7 +61,7 @@ const METHODS = new Map(Object.entries<Method>({
     );
   },
   startswith: (text, starts, from) => starts.some((start) => text.slice(from).startsWith(start)),
-  endswith: (text, ends) => ends.some((end) => text.endsWith(end)),
+  endswith: (text, ends, from) => ends.some((end) => text.slice(from).endsWith(end)),
   removeprefix: (text, [start = ""]) => text.startsWith(start) ? text.slice(start.length) : text,
   removesuffix: (text, [end = ""]) =>
     text.endsWith(end) ? text.slice(0, text.length - end.length) : text,
@@ -77,7 +81,8 @@ function callKnown(m: Machine, method: Method, text: string, args: Args): Value 
   m.spendText(text.length + hits * (words[1]?.length ?? 0) + Math.max(0, counts[0] ?? 0));
   const result = method(text, words, counts[0]);
   if (result instanceof List) m.spend(result.items.length);
-  return result;
+  const isCounted = counts.length > 0 || typeof result === "bigint";
+  return isCounted && WIDE.test(text) ? undefined : result;
 }
 
 // What can be said of a string with unknown parts, such as `__file__`.
