@@ -9,6 +9,7 @@ import { commonJump } from "./control.ts";
 import { catches } from "./exceptions.ts";
 import { evaluate } from "./expressions.ts";
 import { type Machine, Raised } from "./machine.ts";
+import { truth } from "./operators.ts";
 import type { Scope } from "./scope.ts";
 import type { Stmt } from "./source.ts";
 import { assign, execute, type Jump } from "./statements.ts";
@@ -24,7 +25,7 @@ import {
 } from "./values.ts";
 
 /** Enters a context manager. Gives what it gives, and the way out of it. */
-export function open(m: Machine, manager: Value): { entered: Value; exit(): void } {
+export function open(m: Machine, manager: Value): { entered: Value; exit(fault?: Value): Value } {
   const { site } = m;
   const [enter, exit] = ["__enter__", "__exit__"].map((name) =>
     manager instanceof Instance ? method(m, manager, name) : undefined
@@ -34,10 +35,11 @@ export function open(m: Machine, manager: Value): { entered: Value; exit(): void
   const entered = enter ? call(m, enter, positional()) : native?.enter?.(m) ?? derive([manager]);
   return {
     entered: entered === inner && manager instanceof Instance ? manager : entered,
-    exit() {
+    exit(fault = null) {
       m.site = site;
-      if (exit) call(m, exit, positional(null, null, null));
-      else native?.exit?.(m);
+      if (exit) return call(m, exit, positional(fault, fault, fault));
+      native?.exit?.(m);
+      return null;
     },
   };
 }
@@ -104,9 +106,21 @@ export function withStatement(m: Machine, scope: Scope, node: Stmt<"With">, inde
     if (optional_vars) assign(m, scope, optional_vars, entered);
     return rest();
   };
-  return manager instanceof GeneratorContext
-    ? withinGenerator(m, manager, run)
-    : within(m, manager, run);
+  if (manager instanceof GeneratorContext) return withinGenerator(m, manager, run);
+  const { entered, exit } = open(m, manager);
+  let jump: Jump;
+  try {
+    jump = run(entered);
+  } catch (fault) {
+    if (!(fault instanceof Raised)) throw fault;
+    // An `__exit__` ends the exception by giving something true.
+    const isEnded = truth(m, exit(new Unknown("an exception")));
+    if (isEnded === false) throw fault;
+    if (isEnded === undefined) m.journal.risk();
+    return undefined;
+  }
+  exit();
+  return jump;
 }
 
 interface Handler {

@@ -4,7 +4,7 @@ import { cellOf } from "./collections.ts";
 import { REACH } from "./doubt.ts";
 import { evaluate } from "./expressions.ts";
 import { callUnknown } from "./foreign.ts";
-import { Exhausted, type Machine } from "./machine.ts";
+import { Exhausted, type Machine, Raised } from "./machine.ts";
 import { type Frame, outline, Scope } from "./scope.ts";
 import type { Expr, Stmt } from "./source.ts";
 import { execute } from "./statements.ts";
@@ -166,6 +166,10 @@ export function runFunction(
     const { body } = func.code;
     if (!Array.isArray(body)) returns.push(evaluate(m, scope, body));
     else if (execute(m, scope, body) !== "return") returns.push(null);
+  } catch (fault) {
+    // After a possible `return`, it only perhaps fails.
+    if (!(fault instanceof Raised) || returns.length === 0 || journal.region === base) throw fault;
+    journal.risk();
   } finally {
     calls.pop();
   }

@@ -110,6 +110,13 @@ export function itemsUpTo(m: Machine, value: Value, isLast: (item: Value) => Ans
 /** A value's items, sooner than a run would take them, so that a generator's are not known. */
 export function itemsAhead(m: Machine, value: Value): List {
   if (!isUnstarted(value)) return itemsOf(m, value);
-  const made = m.journal.perhaps(m.doubt(EARLY), () => itemsOf(m, value));
+  const made = m.journal.perhaps(m.doubt(EARLY), () => {
+    try {
+      return itemsOf(m, value);
+    } catch (fault) {
+      if (!(fault instanceof Raised)) throw fault;
+      m.journal.risk();
+    }
+  });
   return new List([many(made?.items ?? [value])]);
 }
