@@ -32,8 +32,9 @@ export function sizeTally(limits: Limits): (real: string) => (bytes: number) => 
     return (bytes) => {
       if (isCounted) return;
       checkTotalSize(total += bytes, limits);
+      // The first files may be the smaller ones, so half the limit is cause enough to ask.
       const projected = total / ++reads * listed.length;
-      if (total > limits.totalBytes * SAMPLE && projected > limits.totalBytes) {
+      if (total > limits.totalBytes * SAMPLE && projected > limits.totalBytes / 2) {
         foresee(kindOf(real));
       }
       isCounted = true;
