@@ -13,6 +13,7 @@ import { enrichInventory } from "../insights/enrich.ts";
 import type { Insights, Violation } from "../insights/model.ts";
 import { type BareInventory, rebuildInventory } from "../insights/rebuild.ts";
 import { repeatedKeys } from "../insights/repeated_keys.ts";
+import { withinBytes, withinValues } from "../insights/size.ts";
 import { authoredForm, isIntact } from "../insights/stamp.ts";
 import { supersede } from "../insights/supersede.ts";
 import type { Inventory } from "../inventory/project.ts";
@@ -68,12 +69,13 @@ export function enrich(outputDir: string, input: InsightsInput): EnrichResult {
 }
 
 function readInsights(input: InsightsInput): { insights: unknown; repeats: Violation[] } {
-  if ("insights" in input) return { insights: input.insights, repeats: [] };
   try {
-    const text = decode(readInput(input.insightsPath));
-    return { insights: parseJson(text), repeats: repeatedKeys(text) };
+    if ("insights" in input) return { insights: withinValues(input.insights), repeats: [] };
+    const text = decode(withinBytes(readInput(input.insightsPath)));
+    return { insights: withinValues(parseJson(text)), repeats: repeatedKeys(text) };
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
+    if ("insights" in input) return { insights: error, repeats: [] };
     const cause = `${error.message} (${JSON.stringify(input.insightsPath)})`;
     return { insights: new Unreadable(cause, error.position), repeats: [] };
   }
