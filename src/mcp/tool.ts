@@ -3,6 +3,7 @@
 import type { CallToolResult, McpServer, ToolAnnotations } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { describeFailure } from "../base/errors.ts";
+import { grouped } from "../base/words.ts";
 import { DEFAULT_OUTPUT_DIR } from "../commands/choices.ts";
 import { cursorAt, fragmentOf, PAGING_BYTES, placeOf, START } from "./cursor.ts";
 import { fragment, object } from "./results.ts";
@@ -97,7 +98,8 @@ export function readingTool<Shape extends z.ZodRawShape, Fields extends z.ZodRaw
       if (json && from !== undefined) return textPage(json, from, bytes ?? REPLY_BYTES);
       const ways = [narrower, json && PAGE_TEXT, `Run \`plumbline ${about.name}\` in a shell.`];
       const ways_out = ways.filter((way) => way !== undefined);
-      return { ...tooLarge("The answer", ways_out), next_cursor: json && START };
+      if (json) return { ...tooLarge("The answer", ways_out), next_cursor: START };
+      return { ok: false, error: TOO_LONG_TO_PAGE, ways_out };
     },
   }, { readOnlyHint: true, openWorldHint: false });
 }
@@ -114,6 +116,9 @@ export function inToolTerms(message: string): string {
     (_, option) => option.replace("-", "_"),
   );
 }
+
+const TOO_LONG_TO_PAGE = "The answer does not fit in a reply, and is past the limit of " +
+  `${grouped(LONGEST_PAGED)} characters for pages. See ways_out.`;
 
 const PAGE_TEXT = `Call again with cursor "${START}", then with each next_cursor. ` +
   "The fragments' texts, joined, are the answer's JSON.";

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { REQUEST_BYTES } from "../../src/mcp/size.ts";
+import { LONGEST_PAGED, REQUEST_BYTES } from "../../src/mcp/size.ts";
 import { EXAMPLE_DAGS, plumbline, readJson, ROOT, scratch } from "../support/run.ts";
 import { connect, environment, joined, pipelines, rootWithFactory, TASK } from "./support.ts";
 
@@ -118,6 +118,15 @@ Deno.test("a reading tool's answer over the cap names the ways out, and pages", 
   const answer = JSON.parse(pages.map(({ fragment }) => fragment.text).join(""));
   assert.ok(answer.description === description);
   assert.match((await mcp.call("waves", { cursor: pages[0].next_cursor })).error, /not for this/);
+});
+
+Deno.test("an answer too long for pages names that limit, and offers no cursor", async () => {
+  const properties = { description: "A story. ".repeat(LONGEST_PAGED / 8), activities: [] };
+  await using mcp = await connect(scratch({ "in/p.json": { name: "p", properties } }));
+  await mcp.call("discover", { source_dir: "in" });
+  const refused = await mcp.call("show", { pipeline: "p", cursor: "start" });
+  assert.match(refused.error, /limit of 32,000,000 characters/);
+  assert.equal(refused.next_cursor, undefined);
 });
 
 Deno.test("inline files give what the same files on disk give", async () => {
