@@ -1,7 +1,7 @@
 // An iterator cannot be paused here, so whatever takes its items runs where it yields them.
 
 import { forEach, itemsOf } from "./collections.ts";
-import { type Doubt, doubtSince, REACH, type Trial } from "./doubt.ts";
+import { doubtSince, REACH, type Trial } from "./doubt.ts";
 import { type Machine, Raised } from "./machine.ts";
 import type { Answer } from "./operators.ts";
 import { Lazy, List, many, tick, type Value } from "./values.ts";
@@ -47,7 +47,6 @@ export function stream(
   const { region: base, guard } = journal;
   const [began, depth, takers] = [tick(), calls.length, lazy.takers + 1];
   let [stopped, shuffled] = [false, false];
-  let leaving: Doubt | undefined;
   let raised: Raised | undefined;
   let pending: Trial<never>["jump"];
 
@@ -58,8 +57,7 @@ export function stream(
     const start = journal.region;
     m.site = site;
     journal.guard = guard;
-    m.spend((start?.depth ?? 0) / 16);
-    const doubt = leaving ?? doubtSince(start, began) ??
+    const doubt = doubtSince(start, began) ??
       (lazy.takers > takers ? m.doubt("a loop over an iterator that is also used") : undefined);
     shuffled ||= journal.shuffledSince > began;
     if (doubt || shuffled) unsettle();
@@ -73,10 +71,7 @@ export function stream(
     const jump = journal.settle(start, REACH.return);
     if (jump && jump.reach > (pending?.reach ?? 0)) pending = jump;
     m.site = site;
-    if (!leaving && (stops || jump)) {
-      leaving = jump?.doubt ?? m.doubt(EARLY);
-      journal.open(leaving, REACH.return);
-    }
+    if (stops || jump) journal.open(jump?.doubt ?? m.doubt(EARLY), REACH.return);
     stopped = Boolean(raised || (stops && !doubt && !shuffled));
     calls.push(...inside.calls);
     [m.site, journal.guard] = [inside.site, inside.guard];
