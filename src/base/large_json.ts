@@ -2,8 +2,10 @@
 // read one list item at a time.
 
 import { decode } from "./decode.ts";
+import { Unreadable } from "./errors.ts";
 import type { Json } from "./json.ts";
 import { MAX_JSON_DEPTH, parseJson } from "./parse_json.ts";
+import { grouped } from "./words.ts";
 
 /** How deep a saved document may nest: an export's JSON, inside the nodes that carry it. */
 export const MAX_DOCUMENT_DEPTH: number = 2 * MAX_JSON_DEPTH;
@@ -43,6 +45,16 @@ const NEWLINE = 10;
  */
 export function parseDocument(bytes: Uint8Array, longestWhole: number = LONGEST_WHOLE_TEXT): Json {
   if (bytes.length <= longestWhole) return parseJson(decode(bytes), MAX_DOCUMENT_DEPTH);
+  try {
+    return parseByLine(bytes);
+  } catch (fault) {
+    if (!(fault instanceof Unreadable)) throw fault;
+    const limit = `${grouped(longestWhole / 2 ** 20)} MiB`;
+    throw new Unreadable(`damaged, or reformatted and larger than the limit of ${limit} for that`);
+  }
+}
+
+function parseByLine(bytes: Uint8Array): Json {
   const lists = new Map<string, Json[]>();
   const outline: string[] = [];
   let list: Json[] | undefined;

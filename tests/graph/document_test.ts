@@ -75,6 +75,16 @@ const graph = record({
   raw: json,
 });
 
+Deno.test("a reformatted document that is too long for a string says so", () => {
+  const bytes = new TextEncoder().encode(
+    JSON.stringify({ graphs: [{ name: "x".repeat(2 ** 20) }] }, null, 2),
+  );
+  assert.throws(
+    () => parseDocument(bytes, 2 ** 20),
+    /reformatted and larger than the limit of 1 MiB/,
+  );
+});
+
 Deno.test("any graph survives a write and a read, whole or line by line", () => {
   fc.assert(
     fc.property(few(graph), fc.constantFrom(0, Infinity), (graphs, longestWhole) => {

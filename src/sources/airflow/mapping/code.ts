@@ -28,21 +28,23 @@ export const MISSING_FILE: Slot = Object.freeze({ ...UNKNOWN_TEXT });
 const TEMPLATE_FILE = /\.(sql|hql|sh|bash)$/;
 const INCLUDE = /\{%-? *include +['"]([^'"]{1,500})['"] *-?%\}/;
 const MAX_INCLUDE_DEPTH = 8;
+// Includes that fan out multiply.
+const MAX_TEMPLATE_FILES = 1000;
 
 /** The code in a task's arguments, with template files and their includes filled in. */
 export function codeOf(reader: Reader, task: Task, { sql, runs }: Operator): Code {
   const argument = sql?.argument ?? (runs?.[0] === "script" ? runs[1] : undefined);
   if (argument === undefined) return { texts: [], missing: [] };
   const missing = new Set<string>();
-  let hasFiles = false;
+  let loaded = 0;
   const load = (name: string, depth: number): Template => {
     const text = templateFile(reader, task, name);
     if (text === undefined) {
       missing.add(reader.name([name]));
       return [MISSING_FILE];
     }
-    hasFiles = true;
-    return depth < MAX_INCLUDE_DEPTH ? expand(text, depth + 1) : [UNKNOWN_TEXT];
+    const isWithinLimits = ++loaded <= MAX_TEMPLATE_FILES && depth < MAX_INCLUDE_DEPTH;
+    return isWithinLimits ? expand(text, depth + 1) : [UNKNOWN_TEXT];
   };
   const expand = (value: Value | undefined, depth: number): Template =>
     replaceInText(reader.text(value, task.place.site), INCLUDE, (name) => load(name, depth));
@@ -54,7 +56,7 @@ export function codeOf(reader: Reader, task: Task, { sql, runs }: Operator): Cod
     if (!isFile) return expand(value, 0);
     return typeof value === "string" ? load(value, 0) : [UNKNOWN_TEXT];
   });
-  const isInRaw = texts.length === 0 || (!hasFiles && isWrittenOut(task, argument));
+  const isInRaw = texts.length === 0 || (loaded === 0 && isWrittenOut(task, argument));
   return { texts, sha256: isInRaw ? undefined : hashJson(texts.map(show)), missing: [...missing] };
 }
 
