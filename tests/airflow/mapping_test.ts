@@ -281,17 +281,19 @@ Deno.test("code that raw does not hold has a hash, which follows every edit", ()
 });
 
 Deno.test("includes that fan out stop at a limit, and what came before them is kept", () => {
-  const levels = [0, 1, 2, 3, 4, 5, 6].map((
+  const levels = [0, 1, 2, 3, 4, 5].map((
     n,
   ) => [`${n}.sql`, `{% include "${n + 1}.sql" %}\n`.repeat(10)]);
   const { tasks } = dagWith([`op.SQLExecuteQueryOperator(task_id="a", conn_id="c", sql="a.sql")`], {
     ...Object.fromEntries(levels),
     "a.sql": `SELECT * FROM s.t; {% include "0.sql" %}`,
-    "7.sql": "SELECT * FROM s.u;",
+    "6.sql": "SELECT * FROM s.u;",
   });
-  const [first, second, ...rest] = tasks.a.data_reads;
-  assert.deepEqual(named([first, second]), ["connection://c/s.t", "connection://c/s.u"]);
-  assert.ok(rest.length > 0 && rest.every(({ identity }) => identity === null));
+  assert.deepEqual(named(tasks.a.data_reads).sort(), [
+    "connection://c dynamic_sql",
+    "connection://c/s.t",
+    "connection://c/s.u",
+  ]);
 });
 
 Deno.test("template files are followed through includes, and a missing one is reported", () => {
