@@ -56,9 +56,9 @@ function dataEdges(pipeline: string, nodes: readonly GraphNode[]): DataEdge[] {
     }
   }
   let pairs = 0;
-  return nodes.flatMap(({ task_key: writer, data_writes }) => {
-    if (data_writes.length === 0) return [];
-    const edges = new Map<string, DataEdge>();
+  const all: DataEdge[] = [];
+  for (const { task_key: writer, data_writes } of nodes) {
+    let edges: Map<string, DataEdge> | undefined;
     for (const written of data_writes) {
       for (const { reader, read } of keysOf(written).flatMap((key) => readers.get(key) ?? [])) {
         if (++pairs > MAX_PAIRS) throw tooManyPairs(pipeline, written);
@@ -66,7 +66,7 @@ function dataEdges(pipeline: string, nodes: readonly GraphNode[]): DataEdge[] {
         if (!kind) continue;
         const identity = kind === "identity" ? written.identity : null;
         const key = identity ?? written.signature;
-        edges.set(JSON.stringify([reader, kind, key]), {
+        (edges ??= new Map()).set(JSON.stringify([reader, kind, key]), {
           source_task_key: writer,
           target_task_key: reader,
           match_kind: kind,
@@ -76,8 +76,9 @@ function dataEdges(pipeline: string, nodes: readonly GraphNode[]): DataEdge[] {
         });
       }
     }
-    return [...edges.values()];
-  });
+    edges?.forEach((edge) => all.push(edge));
+  }
+  return all;
 }
 
 function tooManyPairs(pipeline: string, { identity, signature }: DataAsset): Refusal {

@@ -105,6 +105,8 @@ export function createScanner(watch?: (object: JsonObject, key: string) => void)
       !isWrapper(object);
     for (const key in object) {
       const value = object[key];
+      // Many members are flags and empty lists, which hold nothing.
+      if (typeof value === "boolean" || (Array.isArray(value) && value.length === 0)) continue;
       if (!hidesAll && typeof value === "string" && isIdentifier(key, value)) continue;
       watch?.(object, key);
       if (key === "value" || key === "defaultValue" || key === "content" || key === "Value") {

@@ -93,10 +93,9 @@ export function currentStore({ placement: { store }, database }: Session): Store
 }
 
 function foldParts({ parts }: Name, engine: string | undefined): string[] {
-  return parts.flatMap(({ text, quoted }) =>
-    // BigQuery quotes a whole path at once.
-    engine === "bigquery" ? text.split(".") : foldName(engine, text, quoted)
-  );
+  // BigQuery quotes a whole path at once.
+  if (engine === "bigquery") return parts.flatMap(({ text }) => text.split("."));
+  return parts.map(({ text, quoted }) => foldName(engine, text, quoted));
 }
 
 /** A linked server or database link. Its name means something only on the server that has it. */

@@ -3,6 +3,7 @@
 
 import { markPlaceholders, RUN_TIME, type Template, template } from "../../../asset/template.ts";
 import { detached } from "../../../base/json.ts";
+import { createMemo } from "../../../base/memo.ts";
 import { unflatten } from "../expression/flat.ts";
 import { MAX_EXPRESSION_LENGTH } from "../expression/parse.ts";
 import { QUOTED, splitTop } from "./script.ts";
@@ -18,6 +19,15 @@ const ESCAPES = new Map([["n", "\n"], ["r", "\r"], ["t", "\t"]]);
 /** What is known of a data-flow expression before it runs. */
 export function flowValue(source: string | undefined, scope: FlowScope): Template {
   if (!source) return [];
+  // Without a parameter in it, an expression is the same wherever it is used.
+  return source.includes("$")
+    ? evaluate(source, scope)
+    : constants(source, () => evaluate(source, scope));
+}
+
+const constants = createMemo<Template>();
+
+function evaluate(source: string, scope: FlowScope): Template {
   let room = MAX_EXPRESSION_LENGTH;
   const parameter = (name: string): Template => {
     const value = scope.get(name) ?? [RUN_TIME];
@@ -50,13 +60,15 @@ export function flowValue(source: string | undefined, scope: FlowScope): Templat
   return markPlaceholders(template(reduce(source, 0)));
 }
 
+const lists = createMemo<string[]>();
+
 /** The items of a list option. A list that a run computes is one slot. */
 export function flowList(source: string | undefined, scope: FlowScope): Template[] {
   if (source === undefined) return [];
   const items = /^\[(.*)\]$/s.exec(source)?.[1];
   return items === undefined
     ? [[RUN_TIME]]
-    : splitTop(items, ",").map((item) => flowValue(item, scope));
+    : lists(items, () => splitTop(items, ",")).map((item) => flowValue(item, scope));
 }
 
 // With its strings and bracketed parts taken out, one operand leaves at most a name.

@@ -15,8 +15,8 @@ export function bind(
   // When what was given is not a map, any parameter may have been set, so no default applies.
   if (!isObject(declared) || !isObject(given ?? {})) return { owner, passed, values: passed };
   const values = new Map(passed);
-  for (const [name, declaration] of Object.entries(declared)) {
-    const fallback = asObject(declaration).defaultValue ?? null;
+  for (const name in declared) {
+    const fallback = asObject(declared[name]).defaultValue ?? null;
     if (fallback === null || values.has(name.toLowerCase())) continue;
     values.set(name.toLowerCase(), templateOf(fallback));
   }
@@ -25,7 +25,8 @@ export function bind(
 
 function passedValues(given: JsonObject, caller?: Scope): Scope["values"] {
   const values = new Map<string, Template>();
-  for (const [name, value] of Object.entries(given)) {
+  for (const name in given) {
+    const value = given[name];
     // Of two names that differ only in case, neither is known to win.
     const known = value !== null && !values.has(name.toLowerCase());
     values.set(name.toLowerCase(), known ? templateOf(value, caller) : [RUN_TIME]);

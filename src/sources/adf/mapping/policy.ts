@@ -1,4 +1,4 @@
-import { asObject, isObject, type Json, type JsonObject } from "../../../base/json.ts";
+import { asObject, isObject, type Json, type JsonObject, omit } from "../../../base/json.ts";
 import { createMemo } from "../../../base/memo.ts";
 import type { PolicySpec } from "../../../graph/model.ts";
 import { unwrap } from "../expression/template.ts";
@@ -11,20 +11,27 @@ const OWN_TIMEOUT = ["Until", "Validation", "WebHook"];
 export function policyOf(activity: JsonObject, type: string): PolicySpec | undefined {
   const own = OWN_TIMEOUT.includes(type) ? settingsOf(activity).timeout : undefined;
   if (own === undefined && !isObject(activity.policy)) return undefined;
-  const { timeout, retry, retryIntervalInSeconds, ...extensions } = asObject(activity.policy);
+  const stated = asObject(activity.policy);
+  const extensions = omit(stated, "timeout", "retry", "retryIntervalInSeconds");
   // What a run decides has no number, and is kept as it is written.
-  const read = (key: string, json: Json | undefined, parse: typeof seconds): number | undefined => {
+  const read = (key: string, parse: typeof seconds, json = stated[key]): number | undefined => {
     const value = parse(json);
     if (value === undefined && json !== undefined) extensions[key] = json;
     return value;
   };
-  const policy = {
-    timeout_seconds: read("timeout", own ?? timeout, seconds),
-    max_retries: read("retry", retry, wholeNumber),
-    retry_interval_seconds: read("retryIntervalInSeconds", retryIntervalInSeconds, wholeNumber),
-    extensions: Object.keys(extensions).length > 0 ? extensions : undefined,
+  const timeout_seconds = read("timeout", seconds, own ?? stated.timeout);
+  const max_retries = read("retry", wholeNumber);
+  const retry_interval_seconds = read("retryIntervalInSeconds", wholeNumber);
+  const hasMore = Object.keys(extensions).length > 0;
+  if (!hasMore && (timeout_seconds ?? max_retries ?? retry_interval_seconds) === undefined) {
+    return undefined;
+  }
+  return {
+    timeout_seconds,
+    max_retries,
+    retry_interval_seconds,
+    extensions: hasMore ? extensions : undefined,
   };
-  return Object.values(policy).some((value) => value !== undefined) ? policy : undefined;
 }
 
 const timespans = createMemo<number | undefined>();
