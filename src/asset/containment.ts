@@ -56,8 +56,12 @@ export function coverTest(pattern: Template): (other: Template) => boolean | und
   const steps = compile(pattern);
   return (other) => {
     if (isTooLong(other)) return undefined;
-    let states = enter(steps, 0, new Set());
-    for (const token of tokens(other)) {
+    const given = tokens(other);
+    // Most of a pattern is the text before its first wildcard, where there is only one way on.
+    let start = 0;
+    while (steps[start] >= 0 && steps[start] === given[start]) start++;
+    let states = enter(steps, start, new Set());
+    for (const token of given.slice(start)) {
       const next = new Set<number>();
       for (const at of states) {
         const step = steps[at];
@@ -87,11 +91,13 @@ const [ONE, STAR, DEEP, NO_FOLDER] = [-1, -2, -3, -4];
 const WILDCARDS = { "?": ONE, "*": STAR, "**": DEEP };
 const SLASH = 47;
 
-function* tokens(pattern: Template): Generator<number> {
+function tokens(pattern: Template): number[] {
+  const all: number[] = [];
   for (const piece of pattern) {
-    if (typeof piece !== "string") yield isWildcard(piece) ? WILDCARDS[piece.wildcard] : DEEP;
-    else for (const character of piece) yield character.codePointAt(0) ?? 0;
+    if (typeof piece !== "string") all.push(isWildcard(piece) ? WILDCARDS[piece.wildcard] : DEEP);
+    else for (const character of piece) all.push(character.codePointAt(0) ?? 0);
   }
+  return all;
 }
 
 // Stars that touch are one star. `**` as a whole segment may also stand for no folder at all,
