@@ -1,5 +1,5 @@
 // Opening the files of a large export takes as long as parsing them, so a second thread does it.
-// Nothing waits for that thread: a file that it has not delivered, for any reason, is read as usual.
+// No read waits for that thread: a file that it has not delivered, for any reason, is read as usual.
 
 import { type Reply, startThread, type Thread } from "./thread.ts";
 
@@ -13,6 +13,14 @@ export interface ReadAhead extends Disposable {
 const MANY_FILES = 2000;
 const BATCH = 128;
 
+const PATIENCE_MS = 2000;
+
+/** Files to read, unless a flag has been raised by then. */
+interface Order {
+  paths: string[];
+  stopped: Int32Array;
+}
+
 /** Some files' bytes, end to end. A file that was passed over is empty. */
 interface Delivery {
   bytes: ArrayBuffer;
@@ -24,7 +32,8 @@ export function readAhead(wanted: RegExp, fewest: number = MANY_FILES): ReadAhea
   const delivered: (Uint8Array | undefined)[] = [];
   const expected: string[] = [];
   let sent = 0;
-  let thread: Thread<string[], Delivery> | undefined;
+  let thread: Thread<Order, Delivery> | undefined;
+  const stopped = new Int32Array(new SharedArrayBuffer(4));
 
   function take(index: number): Uint8Array | undefined {
     while (thread && delivered.length <= index) {
@@ -47,19 +56,26 @@ export function readAhead(wanted: RegExp, fewest: number = MANY_FILES): ReadAhea
       if (!wanted.test(real)) return undefined;
       const index = expected.push(real) - 1;
       for (; expected.length >= Math.max(fewest, sent + BATCH); sent += BATCH) {
-        (thread ??= startThread(readBatches)).send(expected.slice(sent, sent + BATCH));
+        (thread ??= startThread(readBatches)).send({
+          paths: expected.slice(sent, sent + BATCH),
+          stopped,
+        });
       }
       return () => take(index);
     },
     [Symbol.dispose]() {
-      thread?.[Symbol.dispose]();
+      using leaving = thread;
       thread = undefined;
+      Atomics.store(stopped, 0, 1);
+      // Deno never frees a buffer that was handed over and not received.
+      let due = sent - delivered.length;
+      while (due > 0 && leaving?.receive(PATIENCE_MS)) due -= BATCH;
     },
   };
 }
 
 // Some of what is listed is never asked for, so this keeps to small files and a modest total.
-async function readBatches(reply: Reply<Delivery>): Promise<(paths: string[]) => void> {
+async function readBatches(reply: Reply<Delivery>): Promise<(order: Order) => void> {
   const { closeSync, openSync, readSync } = await import("node:fs");
   const slab = new Uint8Array(2 ** 23);
   let allowance = 2 ** 27;
@@ -79,9 +95,10 @@ async function readBatches(reply: Reply<Delivery>): Promise<(paths: string[]) =>
     }
   }
 
-  return (paths) => {
+  return ({ paths, stopped }) => {
     let size = 0;
     const ends = paths.map((path) => {
+      if (Atomics.load(stopped, 0)) return size;
       try {
         return size = append(path, size);
       } catch {

@@ -17,7 +17,13 @@ export function sizeTally(limits: Limits): (real: string) => (bytes: number) => 
   let [total, reads, foreseen] = [0, 0, 0];
   let unasked: Map<string, string[]> | undefined;
 
-  function foresee(kind: string): void {
+  const readOfKind = new Map<string, number>();
+
+  // A kind counts whole only once much of it has been read: one small file may lie beside dumps.
+  function foresee(kind: string, bytes: number): void {
+    const read = (readOfKind.get(kind) ?? 0) + bytes;
+    readOfKind.set(kind, read);
+    if (read <= limits.totalBytes * SAMPLE) return;
     unasked ??= Map.groupBy(listed, kindOf);
     for (const real of unasked.get(kind) ?? []) {
       const size = sizeOf(real);
@@ -35,7 +41,7 @@ export function sizeTally(limits: Limits): (real: string) => (bytes: number) => 
       // The first files may be the smaller ones, so half the limit is cause enough to ask.
       const projected = total / ++reads * listed.length;
       if (total > limits.totalBytes * SAMPLE && projected > limits.totalBytes / 2) {
-        foresee(kindOf(real));
+        foresee(kindOf(real), bytes);
       }
       isCounted = true;
     };

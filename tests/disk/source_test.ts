@@ -149,6 +149,20 @@ Deno.test("a large file fails alone, while too much in all is refused", () => {
   }
 });
 
+Deno.test("one small file that is read does not make the dumps beside it count", () => {
+  const folder = scratch({
+    "a.py": "x".repeat(500),
+    "sql/dump1.sql": "x".repeat(900),
+    "sql/dump2.sql": "x".repeat(900),
+    "sql/q.sql": "SELECT 1",
+  });
+  const files = listSource(folder, { limits: { ...LIMITS, totalBytes: 1000 } });
+  const sizes = files.filter(({ path }) => !path.includes("dump")).map((file) =>
+    file.read().length
+  );
+  assert.deepEqual(sizes, [500, 8]);
+});
+
 Deno.test("a folder that is too large is refused early, but not for files of another kind", () => {
   const many = (path) => Array.from({ length: 10 }, (_, at) => [path(at), "x".repeat(100)]);
   const folder = scratch(Object.fromEntries([

@@ -22,6 +22,14 @@ Deno.test("work that leans on the module around it fails loudly", () => {
   assert.throws(() => thread.receive(PATIENCE), /PATIENCE is not defined/);
 });
 
+Deno.test("reading ahead can be stopped with files still to come, and then gives none", () => {
+  const path = join(scratch({ "a.json": "1" }), "a.json");
+  const ahead = readAhead(/\.json$/, 0);
+  const takes = Array.from({ length: 1000 }, () => ahead.expect(path));
+  ahead[Symbol.dispose]();
+  assert.ok(takes.every((take) => take() === undefined));
+});
+
 Deno.test("reading ahead gives each file's own bytes once, and leaves odd files to the caller", async () => {
   const texts = Array.from({ length: 256 }, (_, index) => `"é${index}"`);
   texts[1] = "";
