@@ -25,7 +25,7 @@ export function* csvChunks<Item>(
   }
 }
 
-// OWASP's list of what starts a formula, with the full-width signs that some locales take for one.
+// What may start a formula, with the full-width signs that some locales take for one.
 const FORMULA = /^[=+\-@\t\r\n＝＋－＠]/;
 
 function cellOf(value: unknown): string {

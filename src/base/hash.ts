@@ -10,7 +10,7 @@ const sortKeys = createKeySorter();
 /**
  * SHA-256, in hex, over a value's canonical JSON (RFC 8785).
  *
- * A library would take a third of discover's time, and make the whole text one string, which a
+ * A library would sort every object's keys anew, and make the whole text one string, which a
  * large document outgrows. The tests hold this to a library's answer.
  */
 export function hashJson(value: unknown): string {

@@ -8,14 +8,13 @@ export function createMemo<Result>(): (text: string, compute: (text: string) => 
   const known = new Map<string, Result>();
   let characters = 0;
   return (text, compute) => {
-    const found = known.get(text);
-    if (found !== undefined || known.has(text)) return found as Result;
-    if ((characters += text.length) > MOST_CHARACTERS) {
+    if (characters > MOST_CHARACTERS) {
       known.clear();
-      characters = text.length;
+      characters = 0;
     }
-    const result = compute(text);
-    known.set(text, result);
-    return result;
+    return known.getOrInsertComputed(text, () => {
+      characters += text.length;
+      return compute(text);
+    });
   };
 }

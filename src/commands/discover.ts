@@ -1,5 +1,4 @@
 import { basename } from "node:path";
-
 import { csvChunks } from "../base/csv.ts";
 import { decode } from "../base/decode.ts";
 import { Refusal } from "../base/errors.ts";
@@ -18,9 +17,7 @@ import {
   type Finding,
   type Survey,
 } from "../graph/discovery.ts";
-
 import type { SourceGraph } from "../graph/model.ts";
-
 import { inventoryOf, type InventorySummary } from "../inventory/project.ts";
 import type { LineageTally } from "../lineage/tally.ts";
 import type { SourceName } from "./choices.ts";
@@ -82,12 +79,10 @@ export async function discover(
   if (whole.names.length === 0) throw nothingFound(sourceDir, whole.survey());
   const found = pipeline === undefined ? whole : narrowed(whole, pipeline);
   const { source, names } = found;
-
   const { document, projections, profiles, lineage } = gather(found, onProgress);
 
   onProgress?.(`writing ${count(names.length, "pipeline")}`);
   const survey = found.survey();
-
   const inventory = inventoryOf(projections, document, sourceDir);
   const { summary, source_graphs_sha256 } = inventory;
   const fate = saveDiscovery(outputDir, {

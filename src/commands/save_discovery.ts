@@ -2,11 +2,9 @@ import { Buffer } from "node:buffer";
 import { Unreadable } from "../base/errors.ts";
 import { asObject } from "../base/json.ts";
 import { jsonChunks, layOut } from "../base/large_json.ts";
-
 import { asOnlyWriter, type LockedFolder } from "../disk/commit.ts";
 import { FILES } from "../disk/layout.ts";
 import type { DiscoveryReport } from "../graph/discovery.ts";
-
 import { isIntact, stampInsights } from "../insights/stamp.ts";
 import { type FoundInsights, supersede } from "../insights/supersede.ts";
 import type { Inventory } from "../inventory/project.ts";

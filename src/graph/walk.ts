@@ -34,9 +34,7 @@ export function activeTasks({ tasks }: { tasks: readonly GraphNode[] }): GraphNo
 export function branchesOf(node: GraphNode): [label: string, nodes: GraphNode[]][] {
   if (node.node_type !== "ContainerNode") return [];
   const order = node.properties?.branch_order ?? ["true", "false"];
-  const branches = Object.keys(node.branches).map((
-    label,
-  ): [string, GraphNode[]] => [label, node.branches[label]]);
+  const branches = Object.entries(node.branches);
   if (branches.every(([label], index) => label === order[index])) return branches;
   const rank = new Map(order.map((label, index) => [label, index]));
   const rankOf = (label: string): number => rank.get(label) ?? order.length;

@@ -159,7 +159,7 @@ function patternPath(pattern: Template): Path {
 }
 
 function option({ options, scope }: Stream, ...names: string[]): Template {
-  return flowValue(options.get(names.find((name) => options.get(name)) ?? ""), scope);
+  return flowValue(names.map((name) => options.get(name)).find(Boolean), scope);
 }
 
 function listOption({ options, scope }: Stream, name: string): Template[] {

@@ -40,7 +40,7 @@ function evaluate(source: string, scope: FlowScope): Template {
   };
   const reduce = (text: string, depth: number): Template => {
     if (depth > MAX_DEPTH) return [{ slot: "unread" }];
-    const terms = STRING.test(text) ? [text] : splitTop(text, "+");
+    const terms = splitTop(text, "+");
     if (terms.length !== 1) {
       // An operator that binds looser than `+` would make the whole something else.
       return terms.every(isOperand) ? terms.flatMap((term) => reduce(term, depth + 1)) : [RUN_TIME];

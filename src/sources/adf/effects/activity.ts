@@ -78,13 +78,12 @@ const RULES = new Map<string, Rule>(
         fileThrough(settings.trainedModelLinkedServiceName, settings.trainedModelFilePath, factory),
       ],
     }),
-  }).flatMap(([type, rule]) => [[type, rule], [type.toLowerCase(), rule]]),
+  }).map(([type, rule]) => [type.toLowerCase(), rule]),
 );
 
 /** What an activity reads, writes, removes and hides. */
 export function effectsOf(activity: JsonObject, factory: Factory): Effects {
-  const type = typeOf(activity);
-  const rule = RULES.get(type) ?? RULES.get(type.toLowerCase()) ?? declared;
+  const rule = RULES.get(typeOf(activity).toLowerCase()) ?? declared;
   return rule({ activity, settings: settingsOf(activity), factory });
 }
 

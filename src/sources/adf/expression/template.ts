@@ -41,12 +41,7 @@ export function templateOf(json: Json | undefined, scope?: Scope): Template {
   if (isArmExpression(value)) return [{ slot: "deployment", key: value }];
   if (!value.includes("@")) return value === "" ? [] : markPlaceholders([value]);
   const bound = scope ? binder(scope) : unbound;
-  const parts = parseValue(value);
-  return markPlaceholders(
-    template(
-      parts.length === 1 ? reduce(parts[0], bound) : parts.flatMap((part) => reduce(part, bound)),
-    ),
-  );
+  return markPlaceholders(template(parseValue(value).flatMap((part) => reduce(part, bound))));
 }
 
 /** The value inside an Expression or SecureString object, which decides nothing by itself. */

@@ -50,13 +50,13 @@ const TYPES: Record<Exclude<Strategy, "unsupported">, Record<string, Concept>> =
 
 const BY_NAME = new Map<string, ActivityType>(
   (["deterministic", "agentic"] as const).flatMap((strategy) =>
-    Object.entries(TYPES[strategy]).flatMap(([name, concept]) =>
-      [name, name.toLowerCase()].map((spelling) => [spelling, { name, concept, strategy }] as const)
+    Object.entries(TYPES[strategy]).map(([name, concept]) =>
+      [name.toLowerCase(), { name, concept, strategy }] as const
     )
   ),
 );
 
 /** A type of activity, unless it is unsupported. */
 export function activityType(type: string): ActivityType | undefined {
-  return BY_NAME.get(type) ?? BY_NAME.get(type.toLowerCase());
+  return BY_NAME.get(type.toLowerCase());
 }
